@@ -1,0 +1,1 @@
+"""A concolic tester for closed-source Android apps."""

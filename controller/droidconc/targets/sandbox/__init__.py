@@ -1,0 +1,1 @@
+"""Android's framework on a confined JVM."""
