@@ -1,6 +1,5 @@
 """The pinned build tools, and how they are run."""
 
-import shlex
 import subprocess
 from collections.abc import Iterable, Mapping
 from os import pathsep
@@ -24,18 +23,25 @@ def tool(artifact: str) -> Path:
     return jar
 
 
-def run(*command: str | Path, cwd: Path | None = None, env: Mapping[str, str] | None = None) -> str:
-    """Runs a command quietly, and returns its standard output."""
-    result = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, errors="replace", check=False)
-    if result.returncode:
-        summary = shlex.join(map(str, command))[:300]
-        raise BuildError(f"{summary} ... exited with {result.returncode}:\n{result.stdout}{result.stderr}")
+def run(
+    *command: str | Path, cwd: Path | None = None, env: Mapping[str, str] | None = None, makes: Path | None = None
+) -> str:
+    """Runs a command quietly, and returns its standard output. `makes` is for tools that exit with 0 on failure."""
+    try:
+        result = subprocess.run(
+            command, cwd=cwd, env=env, capture_output=True, text=True, errors="replace", check=False
+        )
+    except OSError as error:
+        raise BuildError(f"cannot run {command[0]}: {error.strerror}") from error
+    if result.returncode or (makes and not makes.exists()):
+        raise BuildError(f"{Path(command[0]).name} failed:\n{result.stdout}{result.stderr}".rstrip())
     return result.stdout
 
 
-def java(classpath: Iterable[Path], main: str, *arguments: str | Path) -> None:
+def java(classpath: Iterable[Path], main: str, *arguments: str | Path, makes: Path | None = None) -> None:
     # These runs last seconds, which is too short for the optimising compiler to pay.
-    run(JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", search_path(classpath), main, *arguments)
+    options = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+    run(JAVA, *options, "-cp", search_path(classpath), main, *arguments, makes=makes)
 
 
 def search_path(entries: Iterable[Path]) -> str:
