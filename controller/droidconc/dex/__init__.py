@@ -1,0 +1,1 @@
+"""Reads an APK: its manifest, and its DEX files down to instructions."""

@@ -1,0 +1,100 @@
+"""What the controller needs of AndroidManifest.xml."""
+
+import logging
+from dataclasses import dataclass
+from typing import Any
+
+from pyaxmlparser.axmlprinter import AXMLPrinter
+
+_ANDROID = "{http://schemas.android.com/apk/res/android}"
+_TAGS = ("activity", "activity-alias", "service", "receiver", "provider")
+
+logging.getLogger("pyaxmlparser").setLevel(logging.CRITICAL)  # It warns of much that Android accepts.
+
+
+@dataclass(frozen=True)
+class IntentFilter:
+    actions: tuple[str, ...]
+    categories: tuple[str, ...]
+    data: tuple[dict[str, str], ...]  # The attributes of each <data>.
+
+
+@dataclass(frozen=True)
+class Component:
+    kind: str  # activity, service, receiver or provider.
+    name: str
+    implementation: str  # Differs from the name for an alias.
+    enabled: bool
+    exported: bool
+    filters: tuple[IntentFilter, ...]
+
+    @property
+    def is_launcher(self) -> bool:
+        return self.enabled and any(
+            "android.intent.action.MAIN" in each.actions and "android.intent.category.LAUNCHER" in each.categories
+            for each in self.filters
+        )
+
+
+@dataclass(frozen=True)
+class Manifest:
+    package: str
+    application: str | None
+    permissions: tuple[str, ...]
+    components: tuple[Component, ...]
+
+    @property
+    def activities(self) -> list[str]:
+        return sorted({each.implementation for each in self.components if each.kind == "activity"})
+
+    @property
+    def launcher(self) -> Component | None:
+        return next((each for each in self.components if each.kind == "activity" and each.is_launcher), None)
+
+
+def parse_manifest(data: bytes) -> Manifest:
+    """Raises ValueError if the data is not a compiled manifest."""
+    try:
+        root = AXMLPrinter(data).get_xml_obj()
+    except Exception as error:  # The parser has no error type of its own.
+        raise ValueError("it cannot be parsed") from error
+    if root is None or not root.get("package"):
+        raise ValueError("it is not a compiled manifest with a package name")
+    package = root.get("package")
+
+    def qualify(name: str) -> str:
+        return f"{package}.{name.lstrip('.')}" if name.startswith(".") or "." not in name else name
+
+    def component(element: Any) -> Component:
+        attributes = _attributes(element)
+        name = attributes.get("name", "")
+        filters = tuple(_filter(each) for each in element.findall("intent-filter"))
+        return Component(
+            kind=element.tag.removesuffix("-alias"),
+            name=qualify(name),
+            implementation=qualify(attributes.get("targetActivity", name)),
+            enabled=attributes.get("enabled") != "false",
+            exported=attributes.get("exported", "true" if filters else "false") == "true",
+            filters=filters,
+        )
+
+    application = next(iter(_names(root, "application")), None)
+    return Manifest(
+        package=package,
+        application=qualify(application) if application else None,
+        permissions=_names(root, "uses-permission"),
+        components=tuple(component(each) for each in root.findall("application/*") if each.tag in _TAGS),
+    )
+
+
+def _attributes(element: Any) -> dict[str, str]:
+    return {key.removeprefix(_ANDROID): value for key, value in element.attrib.items()}
+
+
+def _names(parent: Any, tag: str) -> tuple[str, ...]:
+    return tuple(name for element in parent.findall(tag) if (name := _attributes(element).get("name")))
+
+
+def _filter(element: Any) -> IntentFilter:
+    data = tuple(_attributes(each) for each in element.findall("data"))
+    return IntentFilter(_names(element, "action"), _names(element, "category"), data)

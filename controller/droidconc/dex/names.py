@@ -1,0 +1,60 @@
+"""Descriptors, such as `Ljava/lang/String;`, and the references that are made of them."""
+
+import re
+from typing import NamedTuple
+
+_TYPE = re.compile(r"\[*(?:L[^;]+;|.)")
+
+
+def descriptor_of(class_name: str) -> str:
+    return f"L{class_name.replace('.', '/')};"
+
+
+def name_of(descriptor: str) -> str:
+    """The name that `Class.forName` takes."""
+    return (descriptor[1:-1] if descriptor[0] == "L" else descriptor).replace("/", ".")
+
+
+def package_of(descriptor: str) -> str:
+    return name_of(descriptor).rpartition(".")[0]
+
+
+def is_wide(descriptor: str) -> bool:
+    return descriptor in ("J", "D")
+
+
+class FieldRef(NamedTuple):
+    owner: str
+    name: str
+    type: str
+
+
+class MethodRef(NamedTuple):
+    owner: str
+    name: str
+    proto: str  # (Args)Ret
+
+    @staticmethod
+    def parse(text: str) -> "MethodRef":
+        owner, _, rest = text.partition("->")
+        name, _, proto = rest.partition("(")
+        return MethodRef(owner, name, f"({proto}")
+
+    @property
+    def signature(self) -> str:
+        return self.name + self.proto
+
+    @property
+    def parameters(self) -> list[str]:
+        return _TYPE.findall(self.proto[1 : self.proto.index(")")])
+
+    @property
+    def result(self) -> str:
+        return self.proto.partition(")")[2]
+
+    @property
+    def dotted(self) -> str:
+        return f"{name_of(self.owner)}.{self.name}"
+
+    def __str__(self) -> str:
+        return f"{self.owner}->{self.name}{self.proto}"

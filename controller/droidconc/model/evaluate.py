@@ -1,0 +1,119 @@
+"""The concrete meaning of each operation in an expression, which is Java's."""
+
+import math
+import operator
+import struct
+from collections.abc import Callable, Mapping
+from ctypes import c_float
+from typing import Any
+
+from droidconc.model.expr import Expr, Value
+
+BITS = {"I": 32, "J": 64, "F": 32, "D": 64}
+_PACKING = {"F": ("<f", "<i"), "D": ("<d", "<q")}
+
+
+def to_float(sort: str, bits: int) -> float:
+    real, whole = _PACKING[sort]
+    return float(struct.unpack(real, struct.pack(whole, bits))[0])
+
+
+def to_bits(sort: str, number: float) -> int:
+    real, whole = _PACKING[sort]
+    return int(struct.unpack(whole, struct.pack(real, _fit(sort, number)))[0])
+
+
+def evaluate(expr: Expr, values: Mapping[Expr, Value]) -> Value:
+    """The value of `expr` where its variables have `values`."""
+    known: dict[Expr, Any] = {}
+
+    def visit(part: Expr) -> Any:
+        if not part.args:
+            value: Any = values[part] if part.op == "var" else part.value
+            return to_float(part.sort, value) if part.sort in _PACKING else value
+        if part not in known:
+            known[part] = _fit(part.sort, _operation(part)(*map(visit, part.args)))
+        return known[part]
+
+    result = visit(expr)
+    return to_bits(expr.sort, result) if expr.sort in _PACKING else result  # type: ignore[no-any-return]
+
+
+def _operation(expr: Expr) -> Callable[..., Any]:
+    bits = BITS.get(expr.sort, 0)
+    match expr.op:
+        case "shl":
+            return lambda a, b: a << b % bits
+        case "shr":
+            return lambda a, b: a >> b % bits
+        case "ushr":
+            return lambda a, b: a % (1 << bits) >> b % bits
+        case "cast":
+            return lambda a: _cast(expr.sort, a)
+        case "div" | "rem" if expr.sort in _PACKING:
+            return _divide_floats if expr.op == "div" else _float_remainder
+    return OPERATIONS[expr.op]
+
+
+def _fit(sort: str, value: Any) -> Any:
+    if sort in "IJ":
+        half = 1 << BITS[sort] - 1
+        return (value + half) % (2 * half) - half
+    return c_float(value).value if sort == "F" else value
+
+
+def _cast(sort: str, value: int | float) -> int | float:
+    if sort == "F" and isinstance(value, int) and abs(value) >> 53:
+        # Going through a double would round twice. A sticky bit stands for those that do not fit in one.
+        return float(value >> 11 | (value & 0x7FF != 0)) * 2048
+    if sort in _PACKING:
+        return float(value)
+    if isinstance(value, int):
+        return value
+    half = 1 << BITS[sort] - 1
+    return 0 if math.isnan(value) else int(max(-half, min(half - 1, value)))
+
+
+def _divide(a: int, b: int) -> int:
+    """Zero stands in for the quotient by zero, which a path condition has always ruled out."""
+    return (abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)) if b else 0
+
+
+def _divide_floats(a: float, b: float) -> float:
+    return a / b if b else a * math.copysign(math.inf, b)
+
+
+def _float_remainder(a: float, b: float) -> float:
+    return math.nan if math.isinf(a) or not b else math.fmod(a, b)
+
+
+def _order(unordered: int) -> Callable[[float, float], int]:
+    return lambda a, b: -1 if a < b else 1 if a > b else 0 if a == b else unordered
+
+
+def _whole(round_to: Callable[[float], int]) -> Callable[[float], float]:
+    return lambda a: math.copysign(round_to(a), a) if math.isfinite(a) else a
+
+
+OPERATIONS: dict[str, Callable[..., Any]] = {
+    **{name: getattr(operator, name) for name in ("add", "sub", "mul", "xor", "neg", "abs")},
+    **{name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")},
+    "div": _divide,
+    "rem": lambda a, b: a - _divide(a, b) * b,
+    "and": operator.and_,
+    "or": operator.or_,
+    "invert": operator.invert,
+    "byte": lambda a: (a + 0x80) % 0x100 - 0x80,
+    "short": lambda a: (a + 0x8000) % 0x10000 - 0x8000,
+    "char": lambda a: a & 0xFFFF,
+    "cmp": _order(0),
+    "cmpl": _order(-1),
+    "cmpg": _order(1),
+    "floor": _whole(math.floor),
+    "ceil": _whole(math.ceil),
+    "sqrt": lambda a: math.sqrt(a) if a >= 0 else math.nan,
+    "not": operator.not_,
+    "all": lambda *parts: all(parts),
+    "any": lambda *parts: any(parts),
+    "ite": lambda condition, then, otherwise: then if condition else otherwise,
+}

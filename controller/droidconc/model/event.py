@@ -1,0 +1,87 @@
+"""An event: one thing that a user or the system does to the app."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from droidconc.model.expr import Expr, Value, var
+from droidconc.model.screen import Rect, Screen, Widget
+
+KEY_BACK, KEY_MENU = 4, 82
+
+# The parameters of each kind of event.
+PARAMETERS: dict[str, dict[str, type]] = {
+    "tap": {"x": int, "y": int},
+    "long": {"x": int, "y": int},
+    "back": {},
+    "menu": {},
+    "key": {"key": int},
+    "wait": {"ms": int},
+}
+
+
+class Locator(NamedTuple):
+    """Names a widget in a way that holds on a screen of another size."""
+
+    kind: str
+    id: str
+    text: str
+    position: int  # Among the widgets of the same kind and id.
+    bounds: Rect
+
+    @staticmethod
+    def of(widget: Widget, screen: Screen) -> "Locator":
+        position = _alike(screen, widget.kind, widget.id).index(widget)
+        return Locator(widget.kind, widget.id, widget.text or widget.description, position, widget.bounds)
+
+    def find(self, screen: Screen) -> Widget | None:
+        alike = _alike(screen, self.kind, self.id)
+        placed = alike[self.position] if self.position < len(alike) else None
+        if placed is not None and placed.bounds == self.bounds:
+            return placed
+        labelled = [widget for widget in alike if self.text and self.text in (widget.text, widget.description)]
+        return labelled[0] if len(labelled) == 1 else placed
+
+    def __str__(self) -> str:
+        name = self.kind.rpartition(".")[2] + (f"#{self.id}" if self.id else "")
+        return f'{name} "{self.text}"' if self.text else name
+
+
+def _alike(screen: Screen, kind: str, resource: str) -> list[Widget]:
+    return [widget for widget in screen.widgets if widget.kind == kind and widget.id == resource]
+
+
+@dataclass(frozen=True)
+class Event:
+    kind: str
+    parameters: tuple[tuple[str, Value], ...] = ()
+    widget: Locator | None = None
+
+    @staticmethod
+    def of(kind: str, widget: Locator | None = None, **parameters: Value) -> "Event":
+        return Event(kind, tuple(parameters.items()), widget)
+
+    def number(self, name: str) -> int:
+        return int(dict(self.parameters)[name])
+
+    @property
+    def inputs(self) -> dict[Expr, Value]:
+        """The parameters as the variables that a Step's expressions use."""
+        return {var("S" if isinstance(value, str) else "I", name): value for name, value in self.parameters}
+
+    def with_parameters(self, changed: Mapping[str, Value]) -> "Event":
+        return replace(self, parameters=tuple((name, changed.get(name, value)) for name, value in self.parameters))
+
+    def adapted(self, screen: Screen) -> "Event":
+        """Follows the widget to where `screen` has it, keeping the point's place inside."""
+        widget = self.widget and self.widget.find(screen)
+        if not (self.widget and widget and self.widget.bounds.area and "x" in dict(self.parameters)):
+            return self
+        old, new = self.widget.bounds, widget.bounds
+        x = new.left + (2 * (self.number("x") - old.left) + 1) * (new.right - new.left) // (2 * (old.right - old.left))
+        y = new.top + (2 * (self.number("y") - old.top) + 1) * (new.bottom - new.top) // (2 * (old.bottom - old.top))
+        return replace(self.with_parameters({"x": x, "y": y}), widget=self.widget._replace(bounds=new))
+
+    def __str__(self) -> str:
+        values = ", ".join(repr(value) for _, value in self.parameters)
+        return " ".join(filter(None, [self.kind, self.widget and str(self.widget), values and f"({values})"]))

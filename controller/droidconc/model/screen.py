@@ -1,0 +1,115 @@
+"""What is on the screen, as the agent reads it from the view tree."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntFlag
+from functools import cached_property
+from typing import NamedTuple
+
+
+class Rect(NamedTuple):
+    """In screen pixels. The right and bottom edges lie outside."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def area(self) -> int:
+        return max(0, self.right - self.left) * max(0, self.bottom - self.top)
+
+    @property
+    def centre(self) -> tuple[int, int]:
+        return (self.left + self.right) // 2, (self.top + self.bottom) // 2
+
+    def contains(self, x: int, y: int) -> bool:
+        return self.left <= x < self.right and self.top <= y < self.bottom
+
+    def intersect(self, other: "Rect") -> "Rect":
+        return Rect(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def subtract(self, other: "Rect") -> list["Rect"]:
+        hole = self.intersect(other)
+        if not hole.area:
+            return [self]
+        above, below = self._replace(bottom=hole.top), self._replace(top=hole.bottom)
+        before, after = hole._replace(left=self.left, right=hole.left), hole._replace(left=hole.right, right=self.right)
+        return [part for part in (above, below, before, after) if part.area]
+
+
+class Trait(IntFlag):
+    """The agent's `ui/screen.ts` has the same numbers."""
+
+    VISIBLE = 1
+    ENABLED = 2
+    CLICKABLE = 4
+    LONG_CLICKABLE = 8
+    CUSTOM_TOUCH = 16  # It has a touch listener, or its class is not the framework's.
+    LIST = 32
+    EDITABLE = 64
+    CHECKABLE = 128
+    CHECKED = 256
+    FOCUSED = 512
+    SELECTED = 1024
+    SCROLLABLE = 2048
+    SLIDER = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Widget:
+    kind: str  # Its class.
+    id: str  # Its resource name, or "".
+    bounds: Rect
+    traits: Trait
+    text: str
+    description: str
+    input_type: int
+    children: tuple["Widget", ...]  # From back to front.
+    handle: int  # By which the agent finds it on this screen.
+
+    def walk(self) -> Iterator["Widget"]:
+        """Itself and all that is visible inside."""
+        if Trait.VISIBLE in self.traits:
+            yield self
+            for child in self.children:
+                yield from child.walk()
+
+
+@dataclass(frozen=True, eq=False)
+class Window:
+    index: int  # Among the process's windows, in the order of their creation.
+    root: Widget
+    touchable: bool
+    focusable: bool
+    modal: bool  # It also gets the touches outside its bounds.
+
+
+@dataclass(frozen=True, eq=False)
+class Screen:
+    bounds: Rect
+    windows: tuple[Window, ...]  # The visible ones, from front to back.
+    layout: str  # A digest of what decides where an event goes.
+    content: str  # A digest of the rest: text, ticks, focus, progress. Both include what is hidden.
+
+    @cached_property
+    def widgets(self) -> list[Widget]:
+        """Those that are not behind a modal window."""
+        found: list[Widget] = []
+        for window in self.windows:
+            if window.touchable:
+                found += window.root.walk()
+                if window.modal:
+                    break
+        return found
+
+    def window_at(self, x: int, y: int) -> Window | None:
+        """The window that Android's input dispatcher gives a touch to."""
+        return next((w for w in self.windows if w.touchable and (w.modal or w.root.bounds.contains(x, y))), None)
+
+    @property
+    def focused_window(self) -> Window | None:
+        return next((window for window in self.windows if window.focusable), None)
+
+
+BLANK = Screen(Rect(0, 0, 0, 0), (), "", "")

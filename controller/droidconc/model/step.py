@@ -1,0 +1,56 @@
+"""The Step: all that one event did. It is Contest's ⟨C, W, R⟩ and Collider's summary at once.
+
+Its expressions range over the event's parameters and, as `@location`, over what the event read before writing.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from droidconc.model.crash import Crash
+from droidconc.model.expr import Expr, Value
+from droidconc.model.screen import BLANK, Screen
+
+# Locations that are not a field or an array element.
+SCREEN = "screen"  # Windows and layout. Every event reads it.
+WIDGETS = "widgets"  # What the widgets hold.
+WORLD = "world"  # The history of the library calls whose effect is not known.
+LIBRARY = "library"  # Stands for all that library code can read, in tests of independence.
+
+
+class Decision(NamedTuple):
+    """A branch on a symbolic value, with the condition that held."""
+
+    site: str  # Method and offset; for an implicit branch, then `!` and the check, such as `!index`.
+    arm: str
+    condition: Expr
+
+
+class Write(NamedTuple):
+    old: Value
+    new: Value
+    term: Expr | None = None  # None where the new value is concrete.
+    shared: bool = False  # Whether library code can read the location.
+
+
+@dataclass(frozen=True)
+class Step:
+    decisions: tuple[Decision, ...] = ()
+    branches: frozenset[str] = frozenset()
+    reads: frozenset[str] = frozenset()
+    writes: Mapping[str, Write] = field(default_factory=dict)
+    values: Mapping[Expr, Value] = field(default_factory=dict)  # What each variable was in this run.
+    entries: tuple[str, ...] = ()  # The app's methods that the framework called.
+    effects: frozenset[str] = frozenset()  # The library methods behind a write to WORLD.
+    ignored: frozenset[str] = frozenset()  # The irrelevant writes and calls that were left out.
+    opaque: frozenset[str] = frozenset()  # Why some code ran unseen. Such a step may have read and written anything.
+    concretised: frozenset[str] = frozenset()  # The library methods that took a symbolic value and have no model.
+    crash: Crash | None = None
+    activity: str = ""  # The one in front; "" once the app has been left.
+    screen: Screen = BLANK
+    timers: tuple[int, ...] = ()  # The milliseconds until each pending one.
+
+    @property
+    def ends_run(self) -> bool:
+        """Whether no event can follow."""
+        return self.crash is not None or not self.activity
