@@ -2,18 +2,21 @@
 
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from scripts import ROOT
 from scripts.build import agent
+from scripts.build.apk import build_apk
 from scripts.build.java import compile_for_sandbox, pack
 from scripts.build.stamps import RECIPES, refresh
 from scripts.build.tools import BuildError
 
 BUILT = ROOT / "controller/droidconc/_built"
 HOST_SOURCES = ROOT / "controller/droidconc/targets/sandbox/java"
+DEMO = ROOT / "demo"
 
 
 class Product(NamedTuple):
@@ -29,6 +32,7 @@ def _build_host(scratch: Path) -> Path:
 PRODUCTS = {
     "agent": Product(BUILT / "agent.js", agent.INPUTS, agent.build_agent),
     "host": Product(BUILT / "host.jar", [HOST_SOURCES], _build_host),
+    "demo": Product(BUILT / "demo.apk", [DEMO], partial(build_apk, DEMO)),
 }
 
 
