@@ -43,10 +43,7 @@ def compile_dex(folders: Sequence[Path], scratch: Path, min_api: int, keep_rules
             return converted
         parts = files_under(converted, "*.dex")
     assembled = scratch / "smali.dex"
-    smali = [tool(name) for name in SMALI_JARS]
-    java(
-        smali, "org.jf.smali.Main", "assemble", "--api", str(min_api), "-o", assembled, *smali_sources, makes=assembled
-    )
+    run_helper("Assemble", [tool(name) for name in SMALI_JARS], str(min_api), assembled, *smali_sources)
     return convert("D8", [*parts, assembled], scratch / "merged", min_api)
 
 

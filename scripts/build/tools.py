@@ -23,25 +23,23 @@ def tool(artifact: str) -> Path:
     return jar
 
 
-def run(
-    *command: str | Path, cwd: Path | None = None, env: Mapping[str, str] | None = None, makes: Path | None = None
-) -> str:
-    """Runs a command quietly, and returns its standard output. `makes` is for tools that exit with 0 on failure."""
+def run(*command: str | Path, cwd: Path | None = None, env: Mapping[str, str] | None = None) -> str:
+    """Runs a command quietly, and returns its standard output."""
     try:
         result = subprocess.run(
             command, cwd=cwd, env=env, capture_output=True, text=True, errors="replace", check=False
         )
     except OSError as error:
         raise BuildError(f"cannot run {command[0]}: {error.strerror}") from error
-    if result.returncode or (makes and not makes.exists()):
+    if result.returncode:
         raise BuildError(f"{Path(command[0]).name} failed:\n{result.stdout}{result.stderr}".rstrip())
     return result.stdout
 
 
-def java(classpath: Iterable[Path], main: str, *arguments: str | Path, makes: Path | None = None) -> None:
+def java(classpath: Iterable[Path], main: str, *arguments: str | Path) -> None:
     # These runs last seconds, which is too short for the optimising compiler to pay.
     options = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
-    run(JAVA, *options, "-cp", search_path(classpath), main, *arguments, makes=makes)
+    run(JAVA, *options, "-cp", search_path(classpath), main, *arguments)
 
 
 def search_path(entries: Iterable[Path]) -> str:
