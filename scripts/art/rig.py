@@ -17,17 +17,6 @@ from scripts.build.tools import BuildError, run, tool
 
 HERE = Path(__file__).parent
 API_LEVEL = 29
-PREREQUISITES = [
-    "debian-archive-keyring",
-    "dpkg-dev",
-    "g++",
-    "libatomic1",
-    "libexpat1-dev",
-    "libicu-dev",
-    "liblz4-1",
-    "make",
-    "zlib1g-dev",
-]
 
 
 def obstacle() -> str | None:
@@ -37,7 +26,8 @@ def obstacle() -> str | None:
     if (sys.platform, platform.machine()) != ("linux", "x86_64") or not _is_debian_12():
         return "it needs Debian 12 on x86-64"
     listing = run("dpkg-query", "--show", "--showformat", "${Package} ${db:Status-Status}\n").splitlines()
-    if missing := [name for name in PREREQUISITES if f"{name} installed" not in listing]:
+    needed = [line for line in (HERE / "packages.txt").read_text().splitlines() if not line.startswith("#")]
+    if missing := [name for name in needed if f"{name} installed" not in listing]:
         return f"it needs `apt-get install {' '.join(missing)}`"
     return None
 

@@ -1,0 +1,34 @@
+# Everything is set up inside .venv and the user's cache. See docs/development.md.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: demo test lint build wheel clean
+
+demo: build
+	$(BIN)/droidconc demo
+
+test: lint
+	$(BIN)/pytest $(PYTEST_ARGS)
+
+lint: build
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/python -m scripts.lint_agent
+
+build: $(INSTALLED)
+	$(BIN)/python -m scripts.build
+
+wheel: $(INSTALLED)
+	$(BIN)/hatchling build
+
+clean:
+	rm -rf .venv dist agent/node_modules controller/droidconc/_built
+
+$(INSTALLED): pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit("droidconc needs Python 3.11 or later: try `make PYTHON=python3.11`" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+	@echo "Installing. The first time, this downloads about 700 MB."
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@
