@@ -1,5 +1,6 @@
 """Turns Java and smali sources into DEX files."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from scripts.build.tools import BuildError, java, tool
 SMALI_JARS = ["smali", "util", "dexlib2", "guava", "failureaccess", "antlr-runtime", "jcommander"]
 # The first level that has every Dalvik instruction.
 FULL_INSTRUCTION_SET = 28
+FRAMEWORK_PACKAGES = re.compile(rb"(android|dalvik|javax|libcore|org)/")
 
 
 def build_dex_jar(folder: Path, scratch: Path, *, r8: bool = False) -> Path:
@@ -34,7 +36,7 @@ def compile_dex(folders: Sequence[Path], scratch: Path, min_api: int, keep_rules
         compile_java(java_sources, framework, scratch / "classes", "-17")
         classes = pack(scratch / "classes", scratch / "classes.jar")
         options: list[str | Path] = []
-        for library in [_java_base(), *framework]:
+        for library in [_java_base(), *(framework if _may_use_framework(scratch / "classes") else [])]:
             options += ["--lib", library]
         for rules in keep_rules or []:
             options += ["--pg-conf", rules]
@@ -53,6 +55,11 @@ def convert(compiler: str, inputs: Sequence[Path], output: Path, min_api: int, *
     common = ["--release", "--min-api", str(min_api)]
     java([tool("r8")], f"com.android.tools.r8.{compiler}", *common, *options, "--output", output, *inputs)
     return output
+
+
+def _may_use_framework(classes: Path) -> bool:
+    """R8 parses all of each library, which for the framework takes longer than the rest of the build."""
+    return any(FRAMEWORK_PACKAGES.search(file.read_bytes()) for file in files_under(classes))
 
 
 def _java_base() -> Path:
