@@ -2,18 +2,24 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 _FRAME = re.compile(r"^\s+at (?:[^\s(]*/)?([^\s(/]+)\.([^\s.(]+)\(", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Crash:
-    kind: str  # crash, hang, exit or memory.
+    kind: str  # crash, hang, exit, memory, or killed where the whole process went.
     exception: str  # The class of the root cause.
     frame: str  # The innermost method of the app, as pkg.Class.method.
     stack: str
     thread: str = "main"
+    site: str = field(default="", compare=False)  # Where shadowed code threw it, which the stack does not show.
+
+    @property
+    def is_failure(self) -> bool:
+        """An app that calls `System.exit` means to."""
+        return self.kind != "exit"
 
     @property
     def identity(self) -> tuple[str, str]:

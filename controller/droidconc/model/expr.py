@@ -57,7 +57,7 @@ def apply(op: str, sort: str, *args: Expr) -> Expr:
 
 
 TRUE, FALSE = const("Z", True), const("Z", False)
-_OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
+OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 
 
 def compare(op: str, left: Expr, right: int) -> Expr:
@@ -66,8 +66,8 @@ def compare(op: str, left: Expr, right: int) -> Expr:
 
 def negate(condition: Expr) -> Expr:
     """Floats are ordered through `cmpl` and `cmpg`, never directly, so each comparison has an exact opposite."""
-    if condition.op in _OPPOSITES:
-        return apply(_OPPOSITES[condition.op], "Z", *condition.args)
+    if condition.op in OPPOSITES:
+        return apply(OPPOSITES[condition.op], "Z", *condition.args)
     if condition.op == "const":
         return const("Z", not condition.value)
     return condition.args[0] if condition.op == "not" else apply("not", "Z", condition)

@@ -54,3 +54,8 @@ class Step:
     def ends_run(self) -> bool:
         """Whether no event can follow."""
         return self.crash is not None or not self.activity
+
+
+def label_of(location: str) -> str:
+    """A location without its object, such as pkg.Class.field."""
+    return location.partition("#")[0]

@@ -1,0 +1,82 @@
+/** Carries out the controller's commands, and answers each with one Step. */
+
+import { explain, receive } from "./controller.js";
+import type { Host } from "./hosts/host.js";
+import { stackOf } from "./jni/members.js";
+import { type Thread, Thrown } from "./jni/thread.js";
+import { app, beginLife, type Mode } from "./run/life.js";
+import { nextRecording, type Recording, step } from "./shadow/record.js";
+import { key, touch } from "./ui/input.js";
+import { readScreen } from "./ui/screen.js";
+import { resolveFramework } from "./ui/views.js";
+
+/** What an event is made of. The controller's `runner/gestures.py` composes them. */
+const INPUTS = { touch, key };
+type Action = ["settle", number] | [keyof typeof INPUTS, ...never[]];
+
+type Command =
+  | { restart: Mode; seed: number }
+  | { actions: Action[]; inputs: Record<string, number | string>; context: string; event: string; forget: boolean };
+
+export function setMode(T: Thread, mode: Mode): void {
+  app.mode = mode;
+  app.hooks.enable(T, mode !== "off");
+}
+
+export class Driver {
+  private previous: Recording | undefined;
+
+  constructor(private readonly host: Host) {}
+
+  serve(T: Thread): void {
+    for (;;) {
+      const command = receive<Command>("command");
+      T.frame(() => {
+        try {
+          send({ reply: this.obey(T, command) });
+        } catch (error) {
+          send({ error: error instanceof Thrown ? stackOf(T, error.ref) : explain(error) });
+        }
+      });
+    }
+  }
+
+  private obey(T: Thread, command: Command): object {
+    if ("restart" in command) this.restart(T, command.restart, command.seed);
+    else {
+      if (command.forget) this.previous?.forget();
+      step.context = command.context;
+      step.event = command.event;
+      step.setInputs(command.inputs);
+      for (const action of command.actions) this.act(T, action);
+    }
+    const screen = this.host.onMain(T, (main) => main.unseen(() => readScreen(main)));
+    const { ended, report } = nextRecording();
+    this.previous = ended;
+    return { ...report, ...this.host.status(T), screen, probes: app.hooks.coverage(T) };
+  }
+
+  private restart(T: Thread, mode: Mode, seed: number): void {
+    setMode(T, "off");
+    this.host.restart(T, seed);
+    resolveFramework(T, this.host.framework(T));
+    beginLife(T);
+    nextRecording();
+    app.hooks.coverage(T);
+    setMode(T, mode);
+    this.host.launch(T);
+  }
+
+  private act(T: Thread, action: Action): void {
+    if (action[0] === "settle") return this.host.settle(T, action[1]);
+    const [name, ...args] = action;
+    this.host.onMain(T, (main) => {
+      try {
+        (INPUTS[name] as (T: Thread, ...args: never[]) => void)(main, ...args);
+      } catch (error) {
+        if (!(error instanceof Thrown)) throw error;
+        this.host.abort(main, error.ref);
+      }
+    });
+  }
+}

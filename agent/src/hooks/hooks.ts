@@ -1,0 +1,18 @@
+import type { Thread, Value } from "../jni/thread.js";
+
+/** For each class in scope, by descriptor: the id and the signature of each entry method. */
+export type Entries = Record<string, [id: number, signature: string][]>;
+
+/** How a VM's methods are hooked. A back end sends each hooked call through `run/entry.ts`. */
+export interface Hooks {
+  /** Whether hooked calls come to the agent at all. */
+  enable(T: Thread, on: boolean): void;
+  /** The app's class loader. */
+  loader(T: Thread): Value;
+  /** The static method that app code calls in place of a library method, if any. */
+  redirect(T: Thread, reference: string): string | null;
+  /** Accounts for back edges. It throws where the thread has to stop. */
+  tick(T: Thread, loops: number): void;
+  /** The arms that ran natively since the last call, where the VM can tell. */
+  coverage(T: Thread): string[];
+}

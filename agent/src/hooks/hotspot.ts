@@ -1,0 +1,71 @@
+/** Hooks on the sandbox's JVM, whose class loader puts a gate at the top of each entry method. */
+
+import { jni, kindOf } from "../jni/functions.js";
+import { JavaClass } from "../jni/members.js";
+import { currentThread, handleOf, Ref, type Thread, type Value } from "../jni/thread.js";
+import type { Code } from "../run/code.js";
+import { enter, initialiser, shadowed } from "../run/entry.js";
+import type { Entries, Hooks } from "./hooks.js";
+
+type Pointer = NativePointer;
+
+function unpack(T: Thread, code: Code, self: Pointer, references: Pointer, primitives: Pointer): Value[] {
+  const { kinds } = code.proto;
+  const count = kinds.filter((kind) => kind !== "L").length;
+  if (count > 0) jni.of.J.getRegion(T.env, primitives, 0, count, T.scratch);
+  const longs = count > 0 ? new BigInt64Array(T.scratch.readByteArray(8 * count)!) : [];
+  let [object, primitive] = [0, 0];
+  const args = kinds.map((kind) => {
+    if (kind === "L") return T.local(jni.getObjectElement(T.env, references, object++));
+    const bits = longs[primitive++];
+    return kind === "J" || kind === "D" ? bits : Number(BigInt.asIntN(32, bits));
+  });
+  return [T.local(self), ...args];
+}
+
+function pack(T: Thread, code: Code, result: Value, primitives: Pointer): Pointer {
+  const kind = kindOf(code.proto.returns);
+  if (kind === "L") return handleOf(result);
+  if (kind !== "V") jni.of.J.setRegion(T.env, primitives, 0, 1, T.pack(["J"], [BigInt(result as number | bigint)], 0));
+  return NULL;
+}
+
+const divert = new NativeCallback(
+  (env, _gate, method, self, references, primitives) => {
+    const T = currentThread(env);
+    const code = shadowed(T, method);
+    if (code === null) return references;
+    return enter(T, code, () => unpack(T, code, self, references, primitives), (result) => pack(T, code, result, primitives)) ?? NULL;
+  },
+  "pointer",
+  ["pointer", "pointer", "int", "pointer", "pointer", "pointer"],
+);
+
+const initialise = new NativeCallback(
+  (env, _gate, descriptor, finished) => {
+    const T = currentThread(env);
+    initialiser(T, T.text(new Ref(descriptor)), finished !== 0);
+  },
+  "void",
+  ["pointer", "pointer", "pointer", "uint8"],
+);
+
+export function hotspotHooks(setup: Thread, entries: Entries): Hooks {
+  const gate = new JavaClass(setup, "droidconc.dex.Gate");
+  gate.bind("divert(ILjava/lang/Object;[Ljava/lang/Object;[J)Ljava/lang/Object;", divert);
+  gate.bind("initialiser(Ljava/lang/String;Z)V", initialise);
+  const scope = Object.entries(entries).map(([descriptor, methods]) => [descriptor, ...methods.map(([id]) => id)].join(" "));
+  gate.staticMethod("configure(Ljava/lang/String;)V").call(setup, setup.string(scope.join("\n")));
+  const on = gate.staticField("on", "Z");
+  const loader = gate.staticField("loader", "Ljava/lang/ClassLoader;");
+  const redirect = gate.staticMethod("redirect(Ljava/lang/String;)Ljava/lang/String;");
+  const tick = gate.staticMethod("tick(I)V");
+  const coverage = gate.staticMethod("coverage()Ljava/lang/String;");
+  return {
+    enable: (T, enabled) => on.set(T, 0, Number(enabled)),
+    loader: (T) => loader.get(T),
+    redirect: (T, reference) => T.text(redirect.call(T, T.string(reference))) || null,
+    tick: (T, loops) => void tick.call(T, loops),
+    coverage: (T) => T.text(coverage.call(T)).split("\n").filter(Boolean),
+  };
+}

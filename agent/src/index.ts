@@ -1,0 +1,36 @@
+/** The agent: it runs the app's own methods with shadow values, and drives its UI. */
+
+import { Driver, setMode } from "./driver.js";
+import type { Entries } from "./hooks/hooks.js";
+import { hotspotHooks } from "./hooks/hotspot.js";
+import { sandboxHost } from "./hosts/sandbox.js";
+import { attached } from "./jni/thread.js";
+import { provideRuntime } from "./run/code.js";
+import { app, type Mode } from "./run/life.js";
+import { runtime } from "./run/runtime.js";
+import { nextRecording } from "./shadow/record.js";
+
+provideRuntime(runtime);
+
+rpc.exports = {
+  /** Hooks the entry methods. They run natively until a mode is set. */
+  hook(entries: Entries): void {
+    app.scope = new Set(Object.keys(entries));
+    app.hooks = attached((T) => hotspotHooks(T, entries));
+  },
+
+  /** Takes commands from now on. */
+  drive(): void {
+    attached((T) => {
+      const host = sandboxHost(T);
+      const driver = new Driver(host);
+      host.serve((thread) => driver.serve(thread));
+    });
+  },
+
+  /** For an app that something else drives: sets the mode, and gives the Step since the last call. */
+  watch(mode: Mode): object {
+    attached((T) => setMode(T, mode));
+    return nextRecording().report;
+  },
+};

@@ -1,0 +1,3 @@
+from droidconc.cli import main
+
+main()

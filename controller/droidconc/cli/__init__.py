@@ -1,0 +1,29 @@
+"""The command line. A command imports what it needs when it runs, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from droidconc.cli.explore import demo, explore
+from droidconc.cli.replay import replay
+from droidconc.errors import DroidconcError
+
+app = typer.Typer(
+    help="A concolic tester for closed-source Android apps.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (demo, explore, replay):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="droidconc")
+    except DroidconcError as error:
+        from droidconc.ui.text import printable
+
+        print(f"droidconc: {printable(error)}", file=sys.stderr)
+        sys.exit(error.status)

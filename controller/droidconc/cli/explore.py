@@ -1,0 +1,47 @@
+from importlib.resources import files
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from droidconc.cli import options
+
+
+def explore(
+    target: options.Target,
+    strategy: Annotated[str, Option(metavar="NAME", help="contest, or classic: the same without pruning.")] = "contest",
+    bound: Annotated[int, Option("-k", min=1, metavar="N", help="The length of the longest sequences.")] = 4,
+    prune: Annotated[
+        str | None, Option(metavar="LIST", help="Any of read-only, independence, merge and views. By default, all.")
+    ] = None,
+    kinds: Annotated[
+        str | None, Option(metavar="LIST", help="Any of tap, long, back, menu, key and wait; or all. By default, tap.")
+    ] = None,
+    time: options.Time = None,
+    events: options.Events = None,
+    seed: options.Seed = 0,
+    scope: options.Scope = None,
+    config: options.ConfigFile = None,
+    out: options.Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Search the app's event sequences for new branches and crashes."""
+    from droidconc.cli import running
+    from droidconc.explore import strategies
+    from droidconc.results.run import Run
+
+    plan = strategies.make_plan(strategy, bound, options.listed(prune), options.listed(kinds))
+    budget = running.make_budget(time, events)
+    with running.open_target(target, scope, config, seed) as app:
+        run = Run(app, plan.strategy, budget, out)
+        summary = running.watch(run, lambda: strategies.explore(run, plan))
+    running.conclude(run, summary, target, as_json=as_json)
+
+
+def demo(out: options.Out = None, as_json: options.Json = False) -> None:
+    """Explore the bundled demo app, which hides a crash."""
+    try:
+        explore(str(files("droidconc").joinpath("_built", "demo.apk")), bound=3, out=out, as_json=as_json)
+    except typer.Exit as end:
+        if end.exit_code != 1:  # Finding the crash is the demo's success.
+            raise

@@ -1,0 +1,34 @@
+"""The arguments and options that several commands share."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from droidconc.errors import InputError
+
+Target = Annotated[str, Argument(metavar="TARGET", help="An APK file, which runs in the sandbox.", show_default=False)]
+Out = Annotated[Path | None, Option(metavar="DIR", help="The run folder. By default, a new one under droidconc-runs.")]
+Json = Annotated[bool, Option("--json", help="Print the summary as one JSON object.")]
+Seed = Annotated[int, Option(min=0, max=2**31 - 1, metavar="N", help="Seeds the app's randomness and the search's.")]
+Time = Annotated[str | None, Option(metavar="90s|10m|2h", help="Stop after this long. With no budget, within 10m.")]
+Events = Annotated[int | None, Option(min=1, metavar="N", help="Stop at this cost: 1 an event, and 20 a restart.")]
+Scope = Annotated[
+    list[str] | None,
+    Option(metavar="GLOB", help="The classes to shadow and count, such as com.example.*; !GLOB leaves some out."),
+]
+ConfigFile = Annotated[Path | None, Option("--config", metavar="FILE", help="A TOML file of settings.")]
+
+_UNITS = {"": 1, "s": 1, "m": 60, "h": 3600}
+
+
+def seconds_in(text: str) -> float:
+    match = re.fullmatch(r"(\d+(?:\.\d+)?) *([smh]?)", text.strip().lower())
+    if match is None or not float(match[1]):
+        raise InputError(f"--time takes a duration such as 90s, 10m or 2h; not {text!r}")
+    return float(match[1]) * _UNITS[match[2]]
+
+
+def listed(text: str | None) -> list[str] | None:
+    return None if text is None else text.split(",")

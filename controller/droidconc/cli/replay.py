@@ -1,0 +1,29 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from droidconc.cli import options
+
+
+def replay(
+    target: options.Target,
+    sources: Annotated[list[Path], Argument(metavar="TRACE_OR_RUN...", help="Traces, or run folders full of them.")],
+    scope: options.Scope = None,
+    config: options.ConfigFile = None,
+    out: options.Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Run saved traces again, without shadowing."""
+    from droidconc.cli import running
+    from droidconc.results import replay as replaying
+    from droidconc.results.run import Run
+    from droidconc.runner.budget import Budget
+
+    traces = replaying.load_traces(sources)
+    with running.open_target(target, scope, config, 0) as app:
+        replaying.check_package(traces, app.apk.manifest.package)
+        run = Run(app, "replay", Budget(), out)
+        summary = running.watch(run, lambda: replaying.replay(run, traces))
+    missed = not all(each["reproduced"] for each in summary["replays"])
+    running.conclude(run, summary, target, as_json=as_json, goal_missed=missed)

@@ -1,0 +1,1 @@
+"""Compiles Dalvik methods to JavaScript with shadow values, and links the calls between them."""

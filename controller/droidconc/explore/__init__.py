@@ -1,0 +1,1 @@
+"""Contest and Classic: exhaustive concolic search over sequences of events."""

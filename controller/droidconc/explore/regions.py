@@ -1,0 +1,65 @@
+"""A tap's paths through the framework (Contest, section 3), worked out from the view tree.
+
+Dispatch offers a touch to each view under it, children before parents and front to back, until one consumes it.
+So the screen falls into regions, within each of which the same views get the touch.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from droidconc.model.screen import Rect, Screen, Trait, Widget
+
+_CONSUMES = Trait.CLICKABLE | Trait.LONG_CLICKABLE | Trait.LIST | Trait.SLIDER
+_REACTS = _CONSUMES | Trait.CUSTOM_TOUCH
+
+
+class Region(NamedTuple):
+    widget: Widget | None  # The front-most view; None outside a modal window.
+    handlers: tuple[Widget, ...]  # The views that may act on a touch, in the order in which they get it.
+    rects: tuple[Rect, ...]  # The largest first.
+
+
+class _Piece(NamedTuple):
+    rect: Rect
+    widget: Widget | None = None
+    handlers: tuple[Widget, ...] = ()
+    consumed: bool = False
+
+
+def regions(screen: Screen, *, by_handlers: bool = False) -> list[Region]:
+    """One for each view that can be hit. With `by_handlers`, views that pass a touch to the same handlers are one."""
+    found: dict[object, list[_Piece]] = {}
+    free = [screen.bounds]
+    for window in screen.windows:
+        if not window.touchable:
+            continue
+        bounds = window.root.bounds
+        pieces = [_Piece(part) for rect in free if (part := rect.intersect(bounds)).area]
+        free = [part for rect in free for part in rect.subtract(bounds)]
+        for widget, clip, reacts in _dispatch_order(window.root, bounds, is_row=False):
+            pieces = [part for piece in pieces for part in _offer(piece, widget, clip, reacts)]
+        for piece in pieces:
+            found.setdefault((window, None if by_handlers else piece.widget, piece.handlers), []).append(piece)
+        if window.modal:
+            if free:
+                found[None] = [_Piece(rect) for rect in free]
+            break
+    ordered = [sorted(pieces, key=lambda piece: -piece.rect.area) for pieces in found.values()]
+    return [Region(pieces[0].widget, pieces[0].handlers, tuple(piece.rect for piece in pieces)) for pieces in ordered]
+
+
+def _dispatch_order(widget: Widget, clip: Rect, *, is_row: bool) -> Iterator[tuple[Widget, Rect, bool]]:
+    """Each view with the part of it that its ancestors leave, and whether it may act on a touch."""
+    clip = clip.intersect(widget.bounds)
+    if Trait.VISIBLE in widget.traits and clip.area:
+        for child in reversed(widget.children):
+            yield from _dispatch_order(child, clip, is_row=Trait.LIST in widget.traits)
+        yield widget, clip, is_row or bool(widget.traits & _REACTS)
+
+
+def _offer(piece: _Piece, widget: Widget, clip: Rect, reacts: bool) -> list[_Piece]:
+    if piece.consumed or (piece.widget and not reacts) or not (inside := piece.rect.intersect(clip)).area:
+        return [piece]
+    handlers = (*piece.handlers, widget) if reacts else piece.handlers
+    hit = _Piece(inside, piece.widget or widget, handlers, bool(widget.traits & _CONSUMES))
+    return [hit, *(piece._replace(rect=rect) for rect in piece.rect.subtract(clip))]

@@ -1,0 +1,83 @@
+"""What a run has found. Nothing counts until a replay without shadowing has confirmed it."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from droidconc.model.crash import Crash
+from droidconc.model.event import Event
+from droidconc.model.step import Step
+from droidconc.results.faults import environment_cause
+from droidconc.results.folder import RunFolder
+from droidconc.results.trace import Trace
+from droidconc.runner.app import AppRunner
+
+_ATTEMPTS = 3  # At confirming one thing, each with another sequence.
+
+
+class Findings:
+    def __init__(self, app: AppRunner, folder: RunFolder) -> None:
+        self._app = app
+        self._folder = folder
+        self._pending: list[tuple[Sequence[Event], set[Hashable]]] = []
+        self._settled: set[Hashable] = set()  # Confirmed, about to be replayed, or given up on.
+        self._failures: Counter[Hashable] = Counter()
+        self.covered: set[str] = set()
+        self.activities: set[str] = set()
+        self.tests: list[dict[str, Any]] = []
+        self.crashes: dict[tuple[str, str], dict[str, Any]] = {}
+        self.faults: Counter[str] = Counter()
+        self.unconfirmed = 0
+
+    def propose(self, events: Sequence[Event], step: Step) -> None:
+        """Queues the sequence for a replay if its last Step did anything new."""
+        claims: set[Hashable] = {*step.branches, step.activity} - {""}
+        if step.crash and (cause := environment_cause(step.crash)):
+            self.faults[cause] += 1
+        elif step.crash and step.crash.is_failure:
+            claims.add((*step.crash.identity, step.crash.site))
+        if claims := claims - self._settled:
+            self._settled |= claims
+            self._pending.append((events, claims))
+
+    def confirm(self) -> None:
+        """Replays what is queued, which loses the app's state."""
+        while self._pending:
+            events, claims = self._pending.pop(0)
+            crash = self.record(events, self._app.replay(events))
+            for claim in claims - self.covered - self.activities:
+                if not (crash and isinstance(claim, tuple) and claim[0] == crash.exception):
+                    self.unconfirmed += 1
+                    self._failures[claim] += 1
+                    if self._failures[claim] < _ATTEMPTS:
+                        self._settled.discard(claim)
+
+    def record(self, events: Sequence[Event], steps: Sequence[Step]) -> Crash | None:
+        """Takes in a run without shadowing, saving a trace if it did anything new. Gives the crash that it ended in."""
+        events = tuple(events[: len(steps) - 1])
+        branches = tuple(sorted({branch for step in steps for branch in step.branches} - self.covered))
+        activities = {step.activity for step in steps} - self.activities - {""}
+        self.covered.update(branches)
+        self.activities |= activities
+        self._settled.update(branches, activities)
+        crash = steps[-1].crash
+        is_new = crash and crash.is_failure and not environment_cause(crash) and crash.identity not in self.crashes
+        if is_new or branches or activities:
+            trace = Trace(self._app.apk.manifest.package, events, self._app.seed, branches, crash if is_new else None)
+            entry = {"trace": self._folder.add(trace), "length": len(events)}
+            if crash and is_new:
+                self.crashes[crash.identity] = {"exception": crash.exception, "frame": crash.frame, **entry}
+            else:
+                self.tests.append(entry)
+        return crash
+
+    def summary(self) -> dict[str, Any]:
+        declared = self._app.apk.manifest.activities
+        return {
+            "branches": {"total": len(self._app.scope.branches), "covered": sorted(self.covered)},
+            "activities": {"total": len(declared), "reached": sorted(self.activities.intersection(declared))},
+            "crashes": list(self.crashes.values()),
+            "environment_faults": [{"cause": cause, "count": count} for cause, count in self.faults.most_common()],
+            "tests": self.tests,
+            "unconfirmed": self.unconfirmed,
+        }

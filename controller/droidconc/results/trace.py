@@ -1,0 +1,85 @@
+"""A trace: a replayable sequence of events, with what it is expected to do."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from droidconc.errors import InputError
+from droidconc.model.crash import Crash
+from droidconc.model.event import PARAMETERS, Event, Locator
+from droidconc.model.screen import Rect
+from droidconc.results.files import read_json, write_json
+
+T = TypeVar("T")
+_CRASH = ("kind", "exception", "frame", "stack", "thread")
+_KINDS = {int: "a whole number", str: "text", list: "a list", dict: "an object"}
+
+
+@dataclass(frozen=True)
+class Trace:
+    package: str
+    events: tuple[Event, ...]
+    seed: int = 0
+    branches: tuple[str, ...] = ()  # Those that it was the first of its run to cover.
+    crash: Crash | None = None
+
+
+def save_trace(path: Path, trace: Trace) -> None:
+    events = [event_to_json(event) for event in trace.events]
+    crash = trace.crash and {name: getattr(trace.crash, name) for name in _CRASH}
+    content = {"package": trace.package, "seed": trace.seed, "events": events, "branches": trace.branches, "crash": crash}
+    write_json(path, content)
+
+
+def event_to_json(event: Event) -> dict[str, Any]:
+    return {"kind": event.kind, **dict(event.parameters), **({"widget": event.widget._asdict()} if event.widget else {})}
+
+
+def load_trace(path: Path) -> Trace:
+    content = {"seed": 0, "branches": [], **read_json(path)}
+    place = "the trace"
+    try:
+        branches = tuple(_typed(each, str, "a branch") for each in _member(content, "branches", list))
+        crash = Crash(*(_member(content["crash"], name, str) for name in _CRASH)) if content.get("crash") else None
+        package, seed = _member(content, "package", str), _member(content, "seed", int)
+        events = []
+        for number, row in enumerate(_member(content, "events", list), 1):
+            place = f"event {number}"
+            events.append(_event(row))
+    except ValueError as error:
+        raise InputError(f"{path}: in {place}, {error}") from error
+    return Trace(package, tuple(events), seed, branches, crash)
+
+
+def _event(row: object) -> Event:
+    kind = _member(row, "kind", str).lower()
+    if kind not in PARAMETERS:
+        raise ValueError(f"the kind {kind!r} is not one of {', '.join(PARAMETERS)}")
+    parameters = {name: _member(row, name, expected) for name, expected in PARAMETERS[kind].items()}
+    if parameters.get("ms", 0) < 0:
+        raise ValueError('"ms" is negative')
+    widget = _typed(row, dict, "it").get("widget")
+    return Event.of(kind, _locator(widget) if widget else None, **parameters)
+
+
+def _locator(row: object) -> Locator:
+    bounds = [_typed(edge, int, "an edge") for edge in _member(row, "bounds", list)]
+    if len(bounds) != 4:
+        raise ValueError('"bounds" must be left, top, right and bottom')
+    kind, resource, text = (_member(row, name, str) for name in ("kind", "id", "text"))
+    return Locator(kind, resource, text, max(0, _member(row, "position", int)), Rect(*bounds))
+
+
+def _member(row: object, name: str, expected: type[T]) -> T:
+    members = _typed(row, dict, f'what holds "{name}"')
+    if name not in members:
+        raise ValueError(f'"{name}" is missing')
+    return _typed(members[name], expected, f'"{name}"')
+
+
+def _typed(value: object, expected: type[T], what: str) -> T:
+    if not isinstance(value, expected) or isinstance(value, bool):
+        raise ValueError(f"{what} must be {_KINDS[expected]}")
+    if isinstance(value, int) and not -(1 << 31) <= value < 1 << 31:
+        raise ValueError(f"{what} does not fit in 32 bits")
+    return value

@@ -1,0 +1,1 @@
+"""Runs events on an app through the agent, and turns its reports into Steps."""

@@ -1,0 +1,77 @@
+"""The controller's end of the connection to the agent. The other end is `agent/src/controller.ts`."""
+
+import queue
+from contextlib import suppress
+from importlib.resources import files
+from typing import Any
+
+import frida
+from frida.core import Session
+
+from droidconc.compiler.linker import Linker
+from droidconc.errors import TargetError
+
+Report = dict[str, Any]
+
+
+class AgentLostError(Exception):
+    """The app's process ended or stopped answering."""
+
+    def __init__(self, kind: str) -> None:
+        self.kind = kind  # killed or hang.
+
+
+class Agent:
+    def __init__(self, session: Session, linker: Linker) -> None:
+        """Loads the agent, which hooks the scope's entry methods."""
+        self._session = session
+        self._linker = linker
+        self._replies: queue.SimpleQueue[Report | Exception] = queue.SimpleQueue()
+        session.on("detached", lambda *_: self._replies.put(AgentLostError("killed")))
+        source = files("droidconc").joinpath("_built", "agent.js").read_text()
+        # QuickJS makes a JNI call in less than half of V8's time, and those calls are most of the work.
+        self._script = session.create_script(source, name="droidconc", runtime="qjs")
+        self._script.on("message", self._on_message)
+        self._script.load()
+        scope = linker.scope
+        entries = {
+            descriptor: [(method.id, method.ref.signature) for method in scope.entries(definition)]
+            for descriptor, definition in scope.classes.items()
+        }
+        self.call("hook", entries)
+
+    def call(self, name: str, *arguments: object) -> Any:
+        """Calls one of the exports of `agent/src/index.ts`."""
+        try:
+            return getattr(self._script.exports_sync, name)(*arguments)
+        except (frida.core.RPCException, frida.InvalidOperationError) as error:
+            raise TargetError(f"the agent failed to {name}: {error}") from error
+
+    def command(self, body: dict[str, Any], timeout: float) -> Report:
+        """Has the driver do something, and waits for its report."""
+        self._post("command", body)
+        try:
+            reply = self._replies.get(timeout=timeout)
+        except queue.Empty:
+            raise AgentLostError("hang") from None
+        if isinstance(reply, Exception):
+            raise reply
+        return reply
+
+    def _post(self, kind: str, body: object) -> None:
+        with suppress(frida.InvalidOperationError):  # The process has gone, which `detached` reports.
+            self._script.post({"type": kind, "body": body})
+
+    def _on_message(self, message: Any, _data: bytes | None) -> None:
+        """Runs on Frida's thread, so that a question is answered whatever the main one is doing."""
+        payload = message.get("payload") or {"error": message.get("stack")}
+        if "reply" in payload:
+            self._replies.put(payload["reply"])
+        elif "error" in payload:
+            self._replies.put(TargetError(f"the agent failed: {payload['error']}"))
+        else:
+            answer: Any = {"code": self._linker.code, "link": self._linker.link}[payload["question"]]
+            try:
+                self._post(payload["id"], answer(*payload["args"]))
+            except Exception as error:  # Frida would swallow it, and leave the main thread waiting.
+                self._replies.put(error)

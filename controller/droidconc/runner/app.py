@@ -1,0 +1,100 @@
+"""The Runner of a real app."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from droidconc.compiler.linker import Linker
+from droidconc.compiler.summaries import Summaries
+from droidconc.dex.apk import Apk, open_apk
+from droidconc.dex.scope import Scope, choose_scope
+from droidconc.errors import TargetError
+from droidconc.model.crash import Crash
+from droidconc.model.event import Event
+from droidconc.model.screen import BLANK
+from droidconc.model.step import Step
+from droidconc.runner.agent import Agent, AgentLostError
+from droidconc.runner.gestures import actions
+from droidconc.runner.protocol import Mode
+from droidconc.runner.screens import digest
+from droidconc.runner.steps import StepReader
+from droidconc.targets.sandbox.target import Sandbox
+from droidconc.targets.target import Target
+
+# The target notices most hangs itself, much sooner. This catches a process that is stuck as a whole.
+_TIMEOUT_SECONDS = 90
+
+
+class AppRunner:
+    def __init__(self, apk: Apk, scope: Scope, target: Target, summaries: Summaries, seed: int) -> None:
+        self.apk = apk
+        self.scope = scope
+        self.target = target
+        self.seed = seed
+        self.screen = BLANK
+        self._linker = Linker(scope, summaries)
+        self._reader = StepReader(self._linker)
+        self._agent: Agent | None = None
+        self._has_run = False
+        self._forget = False
+
+    def restart(self, mode: Mode = "inputs") -> Step:
+        if self._agent is None:
+            self._agent = Agent(self.target.attach(), self._linker)
+            self._agent.call("drive")
+        return self._command({"restart": mode, "seed": self.seed})
+
+    def fire(self, event: Event) -> Step:
+        return self._command(
+            {
+                "actions": actions(event, self.screen),
+                "inputs": dict(event.parameters),
+                "context": self.screen.layout + self.screen.content,
+                "event": digest((event.kind, event.parameters)),
+                "forget": self._forget,
+            }
+        )
+
+    def forget(self) -> None:
+        self._forget = True
+
+    def replay(self, events: Sequence[Event], mode: Mode = "off") -> list[Step]:
+        """The Steps of the launch and of each event, up to one that ends the run."""
+        steps = [self.restart(mode)]
+        for event in events:
+            if steps[-1].ends_run:
+                break
+            steps.append(self.fire(event.adapted(self.screen)))
+        return steps
+
+    def _command(self, body: dict[str, Any]) -> Step:
+        assert self._agent is not None, "a run that has ended takes no more events"
+        self._forget = False
+        try:
+            step = self._reader.read(self._agent.command(body, _TIMEOUT_SECONDS))
+        except AgentLostError as lost:
+            self._agent = None
+            if not self._has_run:
+                cause = (self.target.log().strip().splitlines() or ["it said nothing"])[-1]
+                raise TargetError(f"the app's process failed while starting: {cause}") from lost
+            step = Step(crash=Crash(lost.kind, lost.kind, "", self.target.log()))
+        self._has_run = True
+        self.screen = step.screen
+        return step
+
+
+@contextmanager
+def open_app(
+    path: Path,
+    *,
+    scope: Sequence[str] = (),
+    summaries: Summaries | None = None,
+    seed: int = 0,
+    check_jni: bool = False,
+) -> Iterator[AppRunner]:
+    """An APK in the sandbox."""
+    apk = open_apk(path)
+    chosen = choose_scope(apk.program, apk.manifest, scope)
+    with closing(Sandbox(path, check_jni=check_jni)) as target:
+        yield AppRunner(apk, chosen, target, summaries or Summaries(), seed)

@@ -1,0 +1,47 @@
+"""Makes a Screen of what `agent/src/ui/screen.ts` read."""
+
+import hashlib
+import json
+from functools import lru_cache
+from itertools import count
+from typing import Any
+
+from droidconc.model.screen import Rect, Screen, Trait, Widget, Window
+
+# Of WindowManager.LayoutParams.
+_NOT_FOCUSABLE, _NOT_TOUCHABLE, _NOT_TOUCH_MODAL = 0x8, 0x10, 0x20
+_TOAST = 2005
+_HELD = Trait.CHECKED | Trait.FOCUSED | Trait.SELECTED
+
+
+def digest(value: object) -> str:
+    return hashlib.blake2b(ascii(value).encode(), digest_size=8).hexdigest()
+
+
+@lru_cache(maxsize=512)
+def parse_screen(text: str) -> Screen:
+    size, rows = json.loads(text)
+    layout: list[object] = []
+    content: list[object] = []
+    handles = count()
+
+    def widget(row: list[Any]) -> Widget:
+        kind, resource, bounds, traits, text, description, input_type, state, children = row
+        handle = next(handles)
+        layout.append((kind, resource, bounds, traits & ~_HELD.value, len(children)))
+        content.append((text, description, traits & _HELD.value, state))
+        inside = tuple(map(widget, children))
+        return Widget(kind, resource, Rect(*bounds), Trait(traits), text, description, input_type, inside, handle)
+
+    windows = []
+    for index, (kind, flags, stopped, row) in enumerate(rows):
+        if kind == _TOAST:
+            continue
+        layout.append((flags, stopped))
+        root = widget(row)
+        if Trait.VISIBLE in root.traits and not stopped:
+            modal = not flags & (_NOT_FOCUSABLE | _NOT_TOUCH_MODAL)
+            windows.append(Window(index, root, not flags & _NOT_TOUCHABLE, not flags & _NOT_FOCUSABLE, modal))
+    # An activity's own window lies behind the dialogs that it opened while it was being created, before it was added.
+    windows.sort(key=lambda window: (rows[window.index][0] != 1, window.index), reverse=True)
+    return Screen(Rect(0, 0, *size), tuple(windows), digest(layout), digest(content))

@@ -1,0 +1,1 @@
+"""Finds inputs that satisfy path conditions."""

@@ -1,0 +1,76 @@
+"""The solver that the search calls: it slices, caches, and tries a small range value by value before asking Z3."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from droidconc.model.evaluate import evaluate
+from droidconc.model.expr import Expr, Value, conjuncts
+from droidconc.solver.slicing import connected
+
+Model = dict[Expr, Value]
+
+_SMALL_RANGE = 4096  # Any coordinate or key code. Z3 takes a tenth of a second over one division of floats.
+
+
+class Solver:
+    def __init__(self, timeout_ms: int = 2000) -> None:
+        self.timeout_ms = timeout_ms
+        self.calls = 0
+        self.timeouts = 0
+        self._solve = lru_cache(maxsize=20_000)(self._solve_group)
+
+    def solve(self, holding: Sequence[Expr], goals: Sequence[Expr], values: Mapping[Expr, Value]) -> Model | None:
+        """New values for as few variables as will make `goals` true. `values` satisfies `holding`, which stays true."""
+        self.calls += 1
+        wanted = [part for goal in goals for part in conjuncts(goal)]
+        constraints = list(dict.fromkeys([*(part for each in holding for part in conjuncts(each)), *wanted]))
+        changed: Model = {}
+        for goal in wanted:
+            if not changed.keys().isdisjoint(goal.variables) or _holds(goal, values):
+                continue
+            model = self._solve(tuple(connected(constraints, goal.variables))) if goal.variables else None
+            if model is None:
+                return None
+            changed |= model
+        return changed
+
+    def _solve_group(self, constraints: tuple[Expr, ...]) -> Model | None:
+        variables = frozenset().union(*(each.variables for each in constraints))
+        if len(variables) == 1 and (span := _span(constraints)) is not None:
+            fitting = frozenset.intersection(*(_satisfying(each, span) for each in constraints))
+            return dict.fromkeys(variables, _middle(sorted(fitting))) if fitting else None
+        from droidconc.solver.smt import check  # Most runs on taps alone never need it, and it is slow to load.
+
+        outcome = check(constraints, self.timeout_ms)
+        self.timeouts += outcome is True
+        return None if isinstance(outcome, bool) else outcome
+
+
+def _holds(condition: Expr, values: Mapping[Expr, Value]) -> bool:
+    try:
+        return bool(evaluate(condition, values))
+    except KeyError:  # It has a new variable, or an operation such as `isa` that only Z3 interprets.
+        return False
+
+
+def _span(constraints: Sequence[Expr]) -> range | None:
+    """The first bounds that the constraints put on their one variable, which are its domain, if it is small."""
+    bounds: dict[str, int] = {}
+    for each in constraints:
+        if each.op in ("ge", "lt") and each.args[0].op == "var" and each.args[1].op == "const":
+            bounds.setdefault(each.op, int(each.args[1].value))
+    if len(bounds) < 2 or bounds["lt"] - bounds["ge"] > _SMALL_RANGE:
+        return None
+    return range(bounds["ge"], bounds["lt"])
+
+
+@lru_cache(maxsize=4096)
+def _satisfying(constraint: Expr, span: range) -> frozenset[int]:
+    (variable,) = constraint.variables
+    return frozenset(value for value in span if evaluate(constraint, {variable: value}))
+
+
+def _middle(values: Sequence[int]) -> int:
+    """The middle of the first unbroken run: a tap there still lands if the layout shifts by a pixel."""
+    length = next((index for index, value in enumerate(values) if value != values[0] + index), len(values))
+    return values[length // 2]

@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import frida
+from frida.core import Session
+
+from droidconc.errors import TargetError
+from droidconc.targets.sandbox.process import SandboxProcess
+
+
+class Sandbox:
+    """The confined JVM as a Target. It starts at once, so that it boots while the controller gets ready."""
+
+    def __init__(self, apk: Path, *, check_jni: bool = False) -> None:
+        self._start = lambda: SandboxProcess(apk, check_jni=check_jni)
+        self._process = self._start()
+        self._used = False
+
+    def attach(self) -> Session:
+        if self._used:
+            self._process.close()
+            self._process = self._start()
+        self._used = True
+        pid = self._process.await_attachable()
+        try:
+            return frida.attach(pid)
+        except (frida.PermissionDeniedError, frida.ProcessNotFoundError, frida.NotSupportedError) as error:
+            raise TargetError(f"Frida cannot attach to the sandbox: {error}") from error
+
+    def log(self) -> str:
+        return self._process.log()
+
+    def close(self) -> None:
+        self._process.close()

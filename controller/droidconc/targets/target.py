@@ -1,0 +1,15 @@
+from typing import Protocol
+
+from frida.core import Session
+
+
+class Target(Protocol):
+    """Where the app runs."""
+
+    def attach(self) -> Session:
+        """Attaches to a process in which none of the app's code has run yet, stopping any earlier one."""
+
+    def log(self) -> str:
+        """What the process has printed lately, to explain why it failed."""
+
+    def close(self) -> None: ...

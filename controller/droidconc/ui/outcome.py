@@ -1,0 +1,85 @@
+"""A run's summary in words."""
+
+import shlex
+from pathlib import Path
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from droidconc.results.run import Summary
+from droidconc.results.trace import load_trace
+from droidconc.ui.text import counted, plain
+
+_STOPPED = {
+    "done": "Finished",
+    "time": "Stopped at the time limit",
+    "events": "Stopped at the limit of events",
+    "interrupted": "Interrupted",
+}
+_WRITES_SHOWN = 5
+
+
+def headline(summary: Summary) -> str:
+    branches, activities = summary["branches"], summary["activities"]
+    return ", ".join(
+        [
+            f"{summary['seconds']:.0f} s: {len(branches['covered']):,} of {counted(branches['total'], 'branch', 'branches')}",
+            f"{len(activities['reached'])} of {counted(activities['total'], 'activity', 'activities')}",
+            counted(len(summary["crashes"]), "crash", "crashes"),
+            counted(summary["events"], "event"),
+            counted(summary["restarts"], "restart"),
+        ]
+    )
+
+
+def crash_line(crash: dict[str, Any]) -> str:
+    return f"{crash['exception']} in {crash['frame'] or 'the app'}, after {counted(crash['length'], 'event')}"
+
+
+def levels_table(summary: Summary) -> Table:
+    prunings = [name for name in summary["prune"] if name != "views"]
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    for heading in ("length", "paths", *prunings, "ended", "kept", "solved"):
+        table.add_column(heading, justify="right")
+    for length, level in enumerate(summary["levels"], 1):
+        pruned = (level["pruned"].get(name, 0) for name in prunings)
+        numbers = (length, level["paths"], *pruned, level["ended"], level["kept"], level["solver_calls"])
+        table.add_row(*(f"{number:,}" for number in numbers))
+    return table
+
+
+def print_outcome(summary: Summary, folder: Path, target: str) -> None:
+    console = Console(highlight=False)
+
+    def say(text: str = "", style: str = "") -> None:
+        console.print(plain(text, style), soft_wrap=True)
+
+    say(f"{_STOPPED[summary['stopped']]} after {headline(summary)}", "bold")
+    if summary.get("levels"):
+        console.print(levels_table(summary))
+    for kind, title in (("ignored", "Ignored writes"), ("blocking", "Writes that blocked pruning")):
+        if writes := list(summary.get("writes", {}).get(kind, {}).items()):
+            more = f", and {len(writes) - _WRITES_SHOWN} more" if len(writes) > _WRITES_SHOWN else ""
+            say(f"{title}: {', '.join(f'{name} ({paths})' for name, paths in writes[:_WRITES_SHOWN])}{more}", "dim")
+    for replay in summary.get("replays", []):
+        say(f"{replay['trace']}: {_verdict(replay)}", "" if replay["reproduced"] else "yellow")
+    for fault in summary["environment_faults"]:
+        say(f"Not the app's fault: {fault['cause']} ({counted(fault['count'], 'time')})", "yellow")
+    for crash in summary["crashes"]:
+        say()
+        say(f"Crash: {crash_line(crash)}", "bold red")
+        for number, event in enumerate(load_trace(folder / crash["trace"]).events, 1):
+            say(f"  {number}. {event}")
+        say(f"  {shlex.join(['droidconc', 'replay', target, str(folder / crash['trace'])])}", "cyan")
+    say()
+    say(f"{counted(len(summary['tests']), 'test')} and summary.json are in {folder}")
+
+
+def _verdict(replay: dict[str, Any]) -> str:
+    ending = f", ending in {replay['exception']}" if replay["exception"] else ""
+    if replay["reproduced"]:
+        return f"reproduced{ending}"
+    missed = counted(len(replay["missed_branches"]), "branch", "branches")
+    return f"not reproduced: ran {replay['events_run']} of {counted(replay['length'], 'event')} and missed {missed}{ending}"

@@ -1,0 +1,15 @@
+from rich.text import Text
+
+
+def printable(text: object) -> str:
+    """Text from an app or a file on one line, with no character that a terminal would act on."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in str(text))
+
+
+def plain(text: object, style: str = "") -> Text:
+    """The same for rich, which must not read it as markup either."""
+    return Text(printable(text), style)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
