@@ -28,7 +28,9 @@ def make_budget(time: str | None, events: int | None) -> Budget:
     return Budget(seconds, events or math.inf)
 
 
-def open_target(target: str, scope: Sequence[str] | None, config: Path | None, seed: int) -> AbstractContextManager[AppRunner]:
+def open_target(
+    target: str, scope: Sequence[str] | None, config: Path | None, seed: int
+) -> AbstractContextManager[AppRunner]:
     return open_app(Path(target), scope=scope or (), summaries=load_config(config).summaries, seed=seed)
 
 

@@ -64,13 +64,17 @@ class Linker:
 
         Initialisers run natively. One of this kind, such as an enum's, need not make its Step opaque.
         """
-        pending = [method for method in self.program.classes[descriptor].declared_methods if method.ref.name == "<clinit>"]
+        pending = [
+            method for method in self.program.classes[descriptor].declared_methods if method.ref.name == "<clinit>"
+        ]
         seen = set(pending)
         while pending:
             method = pending.pop()
             dex = method.owner.dex
             for each in method.code().instructions:
-                if each.name in ("sget", "sput") and not self._is_own_or_fixed(dex.field(each.operand).owner, descriptor):
+                if each.name in ("sget", "sput") and not self._is_own_or_fixed(
+                    dex.field(each.operand).owner, descriptor
+                ):
                     return False
                 if each.name == "iput" and method.ref.name != "<init>":
                     return False

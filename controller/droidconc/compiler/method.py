@@ -32,7 +32,10 @@ _CALLER_SENSITIVE = {
     "Ljava/lang/System;": ("load", "loadLibrary"),
     "Ljava/lang/Thread;": ("getStackTrace",),
     "Ljava/lang/invoke/MethodHandles;": ("lookup",),
-    **{f"Ljava/util/concurrent/atomic/Atomic{k}FieldUpdater;": ("newUpdater",) for k in ("Integer", "Long", "Reference")},
+    **{
+        f"Ljava/util/concurrent/atomic/Atomic{k}FieldUpdater;": ("newUpdater",)
+        for k in ("Integer", "Long", "Reference")
+    },
 }
 
 

@@ -27,8 +27,8 @@ class Summaries:
     def __init__(self, kinds: Mapping[str, Sequence[str]] | None = None, irrelevant: Sequence[str] = ()) -> None:
         """The user's globs, over dotted names, come before the built-in ones."""
         built_in = tomllib.loads(files(__package__).joinpath("summaries.toml").read_text())
-        own = {IGNORED: irrelevant, **(kinds or {})}
-        tables = [own, {kind: _expand(table) for kind, table in built_in.items()}]
+        own: Mapping[str, Sequence[str]] = {IGNORED: irrelevant, **(kinds or {})}
+        tables: list[Mapping[str, Sequence[str]]] = [own, {kind: _expand(table) for kind, table in built_in.items()}]
         self._rules = [(kind, globs) for table in tables for kind, globs in table.items() if globs]
         self._irrelevant = _pattern([*irrelevant, *tables[1][IGNORED]])
         self._matching = cache(self._rules_for)

@@ -73,7 +73,9 @@ def _archive(path: Path) -> Iterator[zipfile.ZipFile]:
         if not zipfile.is_zipfile(path):
             with path.open("rb") as stream:
                 starts_well = stream.read(4) == b"PK\x03\x04"
-            cause = "is cut short: its ZIP directory is missing" if starts_well else "is not an APK: it is no ZIP archive"
+            cause = (
+                "is cut short: its ZIP directory is missing" if starts_well else "is not an APK: it is no ZIP archive"
+            )
             raise InputError(f"{path} {cause}")
         with zipfile.ZipFile(path) as archive:
             yield archive

@@ -41,7 +41,7 @@ def _of_kind(kind: str, screen: Screen, touched: Sequence[Region]) -> Iterator[C
     if kind in ("tap", "long"):
         for region in touched:
             x, y = region.rects[0].centre
-            widget = region.widget and Locator.of(region.widget, screen)
+            widget = Locator.of(region.widget, screen) if region.widget else None
             yield Choice(Event.of(kind, widget, x=x, y=y), _within(region.rects))
     elif kind == "key":
         others = (compare("ne", _KEY, code) for code in (*_FRAMEWORK_KEYS, *_SYSTEM_KEYS, KEY_BACK, KEY_MENU))

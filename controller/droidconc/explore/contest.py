@@ -26,7 +26,9 @@ class Level:
 
 
 class Contest:
-    def __init__(self, runner: Runner, choices: Choices, prunings: Sequence[str], observe: Callable[[Path], None]) -> None:
+    def __init__(
+        self, runner: Runner, choices: Choices, prunings: Sequence[str], observe: Callable[[Path], None]
+    ) -> None:
         """`observe` is shown every run."""
         self._runner = runner
         self._choices = choices

@@ -11,7 +11,10 @@ from droidconc.runner.protocol import Runner
 
 def _solved(event: Event, position: int, inputs: Mapping[Expr, Value]) -> Event:
     return event.with_parameters(
-        {str(variable.value): inputs.get(indexed(variable, position), value) for variable, value in event.inputs.items()}
+        {
+            str(variable.value): inputs.get(indexed(variable, position), value)
+            for variable, value in event.inputs.items()
+        }
     )
 
 

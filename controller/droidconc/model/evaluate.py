@@ -36,7 +36,7 @@ def evaluate(expr: Expr, values: Mapping[Expr, Value]) -> Value:
         return known[part]
 
     result = visit(expr)
-    return to_bits(expr.sort, result) if expr.sort in _PACKING else result  # type: ignore[no-any-return]
+    return to_bits(expr.sort, result) if expr.sort in _PACKING else result
 
 
 def _operation(expr: Expr) -> Callable[..., Any]:

@@ -31,7 +31,7 @@ class Findings:
 
     def propose(self, events: Sequence[Event], step: Step) -> None:
         """Queues the sequence for a replay if its last Step did anything new."""
-        claims: set[Hashable] = {*step.branches, step.activity} - {""}
+        claims: set[Hashable] = set(filter(None, [*step.branches, step.activity]))
         if step.crash and (cause := environment_cause(step.crash)):
             self.faults[cause] += 1
         elif step.crash and step.crash.is_failure:

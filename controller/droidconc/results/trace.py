@@ -27,12 +27,22 @@ class Trace:
 def save_trace(path: Path, trace: Trace) -> None:
     events = [event_to_json(event) for event in trace.events]
     crash = trace.crash and {name: getattr(trace.crash, name) for name in _CRASH}
-    content = {"package": trace.package, "seed": trace.seed, "events": events, "branches": trace.branches, "crash": crash}
+    content = {
+        "package": trace.package,
+        "seed": trace.seed,
+        "events": events,
+        "branches": trace.branches,
+        "crash": crash,
+    }
     write_json(path, content)
 
 
 def event_to_json(event: Event) -> dict[str, Any]:
-    return {"kind": event.kind, **dict(event.parameters), **({"widget": event.widget._asdict()} if event.widget else {})}
+    return {
+        "kind": event.kind,
+        **dict(event.parameters),
+        **({"widget": event.widget._asdict()} if event.widget else {}),
+    }
 
 
 def load_trace(path: Path) -> Trace:
@@ -55,7 +65,7 @@ def _event(row: object) -> Event:
     kind = _member(row, "kind", str).lower()
     if kind not in PARAMETERS:
         raise ValueError(f"the kind {kind!r} is not one of {', '.join(PARAMETERS)}")
-    parameters = {name: _member(row, name, expected) for name, expected in PARAMETERS[kind].items()}
+    parameters: dict[str, Any] = {name: _member(row, name, expected) for name, expected in PARAMETERS[kind].items()}
     if parameters.get("ms", 0) < 0:
         raise ValueError('"ms" is negative')
     widget = _typed(row, dict, "it").get("widget")

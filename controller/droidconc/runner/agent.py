@@ -6,7 +6,7 @@ from importlib.resources import files
 from typing import Any
 
 import frida
-from frida.core import Session
+from frida import Session
 
 from droidconc.compiler.linker import Linker
 from droidconc.errors import TargetError
@@ -44,7 +44,7 @@ class Agent:
         """Calls one of the exports of `agent/src/index.ts`."""
         try:
             return getattr(self._script.exports_sync, name)(*arguments)
-        except (frida.core.RPCException, frida.InvalidOperationError) as error:
+        except (frida.RPCException, frida.InvalidOperationError) as error:
             raise TargetError(f"the agent failed to {name}: {error}") from error
 
     def command(self, body: dict[str, Any], timeout: float) -> Report:

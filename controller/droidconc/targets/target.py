@@ -1,6 +1,6 @@
 from typing import Protocol
 
-from frida.core import Session
+from frida import Session
 
 
 class Target(Protocol):

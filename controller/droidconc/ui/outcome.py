@@ -23,9 +23,10 @@ _WRITES_SHOWN = 5
 
 def headline(summary: Summary) -> str:
     branches, activities = summary["branches"], summary["activities"]
+    covered = f"{len(branches['covered']):,} of {counted(branches['total'], 'branch', 'branches')}"
     return ", ".join(
         [
-            f"{summary['seconds']:.0f} s: {len(branches['covered']):,} of {counted(branches['total'], 'branch', 'branches')}",
+            f"{summary['seconds']:.0f} s: {covered}",
             f"{len(activities['reached'])} of {counted(activities['total'], 'activity', 'activities')}",
             counted(len(summary["crashes"]), "crash", "crashes"),
             counted(summary["events"], "event"),
@@ -82,4 +83,5 @@ def _verdict(replay: dict[str, Any]) -> str:
     if replay["reproduced"]:
         return f"reproduced{ending}"
     missed = counted(len(replay["missed_branches"]), "branch", "branches")
-    return f"not reproduced: ran {replay['events_run']} of {counted(replay['length'], 'event')} and missed {missed}{ending}"
+    ran = f"{replay['events_run']} of {counted(replay['length'], 'event')}"
+    return f"not reproduced: ran {ran} and missed {missed}{ending}"

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import frida
-from frida.core import Session
+from frida import Session
 
 from droidconc.errors import TargetError
 from droidconc.targets.sandbox.process import SandboxProcess
