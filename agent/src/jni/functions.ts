@@ -81,7 +81,6 @@ function bind(env: Pointer) {
     newString: slot<Of<[Pointer, number], Pointer>>(env, 163, P, P, "int"),
     getStringLength: ofOne<number>(164, "int"),
     getArrayLength: ofOne<number>(171, "int"),
-    newObjectArray: slot<Of<[number, Pointer, Pointer], Pointer>>(env, 172, P, "int", P, P),
     getObjectElement: slot<Of<[Pointer, number], Pointer>>(env, 173, P, P, "int"),
     setObjectElement: slot<Of<[Pointer, number, Pointer], void>>(env, 174, "void", P, "int", P),
     registerNatives: slot<Of<[Pointer, Pointer, number], number>>(env, 215, "int", P, P, "int"),

@@ -146,6 +146,7 @@ export const lang = lazy((T) => {
     forName: type.staticMethod("forName(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;"),
     className: type.method("getName()Ljava/lang/String;"),
     interfaces: type.method("getInterfaces()[Ljava/lang/Class;"),
+    newArray: new JavaClass(T, "java.lang.reflect.Array").staticMethod("newInstance(Ljava/lang/Class;I)Ljava/lang/Object;"),
     enumeration,
     enumName: enumeration.method("name()Ljava/lang/String;"),
     newWriter: writer.method("<init>()V"),

@@ -1,5 +1,6 @@
 import { jni, type Kind, kindOf } from "../jni/functions.js";
-import { handleOf, type Ref, type Thread, type Value } from "../jni/thread.js";
+import { lang } from "../jni/members.js";
+import { handleOf, Ref, type Thread, type Value } from "../jni/thread.js";
 import type { Cell } from "../shadow/cells.js";
 import { identify, register } from "../shadow/objects.js";
 import { compare, type Shadow } from "../shadow/terms.js";
@@ -26,11 +27,11 @@ export function newArray(T: Thread, type: TypeLink, length: number, shadow: Shad
   if (length < 0) throw raise(T, "NegativeArraySizeException", String(length));
   const element = type.descriptor.slice(1);
   const kind = kindOf(element);
-  const handle = kind === "L"
-    ? jni.newObjectArray(T.env, length, loadClass(T, element).handle, NULL)
-    : jni.of[kind].newArray(T.env, length);
+  // JNI's NewObjectArray would initialise the element class on HotSpot.
+  const array = (kind === "L"
+    ? lang(T).newArray.call(T, new Ref(loadClass(T, element).handle), length)
+    : T.local(jni.of[kind].newArray(T.env, length))) as Ref;
   T.check();
-  const array = T.local(handle) as Ref;
   array.length = length;
   const obj = register(T, array, type.get(T));
   if (shadow) obj.cell(LENGTH).write(T, "I", length, shadow, () => 0);
@@ -45,8 +46,7 @@ export function filledArray(T: Thread, type: TypeLink, values: Value[], shadows:
 
 export function fillArray(T: Thread, array: Value, shadow: Shadow, values: Value[]): void {
   checkNull(T, array, shadow);
-  const length = lengthOf(T, array);
-  if (values.length > length) throw raise(T, "ArrayIndexOutOfBoundsException", `length=${length}; index=${values.length}`);
+  if (values.length > 0) reach(T, array, null, values.length - 1, null);
   values.forEach((value, index) => putElement(T, array, null, index, null, value, null));
 }
 

@@ -71,7 +71,9 @@ export class CallLink {
     if (this.redirect !== null) return loadClass(T, this.redirect[0]).method(T, this.redirect[1], true).apply(T, args);
     // It would search the loader of the hook's frame, which need not be the app's.
     if (this.reference === FOR_NAME && args[0] !== 0) return forName(T, T.text(args[0]), true, app.hooks.loader(T));
-    const method = klass.method(T, this.signature, this.dispatch === "static", this.proto);
+    // Looking a method up in an array class would initialise the element class on HotSpot.
+    const owner = klass.descriptor[0] === "[" ? loadClass(T, "Ljava/lang/Object;") : klass;
+    const method = owner.method(T, this.signature, this.dispatch === "static", this.proto);
     if (this.dispatch === "direct" && (args[0] as Ref).handle.isNull()) {
       // A String cannot be allocated first and initialised later. Every alias shares this Ref.
       (args[0] as Ref).handle = method.construct(T, ...args.slice(1)).handle;

@@ -55,7 +55,10 @@ function introduce(T: Thread, code: Code, args: Value[]): void {
     if (arg instanceof Ref) arg.origin = { describe: () => `${world} ${context} ${event} ${code.id} ${n}` };
   });
   const self = args[0] as Ref;
-  if (code.signature.startsWith("<init>")) step.roots.push(register(T, self, classOf(T, self)));
+  if (!code.signature.startsWith("<init>")) return;
+  const constructed = register(T, self, classOf(T, self));
+  constructed.handedIn = true;
+  step.roots.push(constructed);
 }
 
 /** Class initialisers are left to the VM, and so is all that they call. The controller decides whether that matters. */

@@ -43,9 +43,8 @@ export class Cell implements Origin {
     if (value instanceof Ref) value.origin = this;
     // Code that the agent does not see may have written it since.
     if (this.symbolic !== null && contentAs(T, kind, value) !== this.content) this.shadow = this.symbolic = null;
-    if (this.shadow === null && this.old === undefined && (this.symbolic !== null || (app.mode === "state" && !this.owner?.fresh))) {
-      this.shadow = this.variable(T, kind, value);
-    }
+    const isEntryState = app.mode === "state" && (!this.owner?.fresh || this.owner.handedIn);
+    if (this.old === undefined && (this.symbolic !== null || isEntryState)) this.shadow ??= this.variable(T, kind, value);
     return this.shadow;
   }
 

@@ -37,6 +37,8 @@ export class Obj {
   readonly cells = new Map<string | number, Cell>();
   /** The recording during which the app made it. */
   born: Recording | null = null;
+  /** Whether code outside the scope constructed it, and so may have set its fields by reflection. */
+  handedIn = false;
   /** The objects that library code has put inside it. */
   holds: Obj[] = [];
   provenance = "";
