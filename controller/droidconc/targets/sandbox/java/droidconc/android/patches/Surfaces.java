@@ -1,0 +1,100 @@
+package droidconc.android.patches;
+
+import android.graphics.Canvas;
+import android.graphics.Picture;
+import android.graphics.PixelFormat;
+import android.graphics.Rect;
+import android.os.Looper;
+import android.os.SystemClock;
+import android.view.Surface;
+import android.view.SurfaceHolder;
+import android.view.SurfaceView;
+import droidconc.android.Hidden;
+import droidconc.link.Replaces;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+
+/** Gives each SurfaceView that is shown a surface, whose canvas records, and paces those who draw on it. */
+public final class Surfaces {
+  /** The surfaces that exist, with their frames. */
+  private static final Map<Surface, Rect> FRAMES = Collections.synchronizedMap(new WeakHashMap<>());
+  private static final Map<Canvas, Picture> RECORDINGS = Collections.synchronizedMap(new WeakHashMap<>());
+
+  private Surfaces() {}
+
+  public static void reset() {
+    FRAMES.clear();
+    RECORDINGS.clear();
+  }
+
+  @Replaces("android.view.SurfaceView")
+  public static void updateSurface(SurfaceView view) {
+    SurfaceHolder holder = Hidden.get(view, "mSurfaceHolder");
+    Surface surface = holder.getSurface();
+    Rect frame = holder.getSurfaceFrame();
+    boolean shown = Hidden.<Boolean>get(view, "mRequestedVisible") && Hidden.<Boolean>get(view, "mHaveFrame");
+    SurfaceHolder.Callback[] callbacks = Hidden.call(view, "getSurfaceCallbacks");
+    if (!shown) {
+      if (FRAMES.containsKey(surface)) {
+        for (SurfaceHolder.Callback callback : callbacks) {
+          callback.surfaceDestroyed(holder);
+        }
+        FRAMES.remove(surface);
+      }
+      return;
+    }
+    int width = Hidden.<Integer>get(view, "mRequestedWidth") > 0 ? Hidden.get(view, "mRequestedWidth") : view.getWidth();
+    int height = Hidden.<Integer>get(view, "mRequestedHeight") > 0 ? Hidden.get(view, "mRequestedHeight") : view.getHeight();
+    boolean created = FRAMES.put(surface, frame) == null;
+    if (created || frame.width() != width || frame.height() != height) {
+      frame.set(0, 0, width, height);
+      for (SurfaceHolder.Callback callback : created ? callbacks : new SurfaceHolder.Callback[0]) {
+        callback.surfaceCreated(holder);
+      }
+      for (SurfaceHolder.Callback callback : callbacks) {
+        callback.surfaceChanged(holder, PixelFormat.RGBA_8888, width, height);
+      }
+    }
+  }
+
+  @Replaces("android.view.Surface")
+  public static boolean isValid(Surface surface) {
+    return FRAMES.containsKey(surface);
+  }
+
+  @Replaces("android.view.SurfaceView$1")
+  public static Canvas internalLockCanvas(Object holder) {
+    return lockCanvas(((SurfaceHolder) holder).getSurface());
+  }
+
+  /** Waits for the next frame, as the real one waits for a free buffer. */
+  @Replaces({"android.view.Surface", "android.view.Surface#lockHardwareCanvas"})
+  public static Canvas lockCanvas(Surface surface) {
+    awaitFrame();
+    Rect frame = FRAMES.get(surface);
+    if (frame == null) {
+      return null;
+    }
+    Picture picture = new Picture();
+    Canvas canvas = picture.beginRecording(frame.width(), frame.height());
+    RECORDINGS.put(canvas, picture);
+    return canvas;
+  }
+
+  @Replaces({"android.view.SurfaceView$1", "android.view.Surface"})
+  public static void unlockCanvasAndPost(Object holder, Canvas canvas) {
+    Picture picture = RECORDINGS.remove(canvas);
+    if (picture == null) {
+      throw new IllegalArgumentException("canvas object must be the same instance that was previously returned by lockCanvas");
+    }
+    picture.endRecording();
+    picture.close();
+  }
+
+  static void awaitFrame() {
+    if (!Looper.getMainLooper().isCurrentThread()) {
+      SystemClock.sleep(Drawing.FRAME_MILLIS);
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package droidconc.android.server;
+
+import android.content.pm.ApplicationInfo;
+import android.content.pm.PackageParser;
+import android.content.pm.pkg.FrameworkPackageUserState;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** The installed app's manifest. */
+public record App(PackageParser.Package manifest) {
+  public static final int UID = 10_100;
+  public static final int PID = 4_000;
+
+  public App {
+    ApplicationInfo info = manifest.applicationInfo;
+    info.uid = UID;
+    info.sourceDir = info.publicSourceDir = manifest.baseCodePath;
+    info.nativeLibraryDir = "/data/app/lib";
+    info.initForUser(0);
+    // The screen is the same for all apps: none is scaled as if it predated large or dense screens.
+    info.flags |= ApplicationInfo.FLAG_SUPPORTS_SCREEN_DENSITIES | ApplicationInfo.FLAG_INSTALLED;
+    info.processName = manifest.packageName;
+  }
+
+  public static App parse(Path apk) throws IOException {
+    try {
+      return new App(new PackageParser().parsePackage(apk.toFile(), 0));
+    } catch (PackageParser.PackageParserException error) {
+      throw new IOException("Android cannot install this app: " + error.getMessage(), error);
+    }
+  }
+
+  public String name() {
+    return manifest.packageName;
+  }
+
+  public ApplicationInfo info() {
+    return PackageParser.generateApplicationInfo(manifest, 0, FrameworkPackageUserState.DEFAULT);
+  }
+}

@@ -1,0 +1,52 @@
+package droidconc.android.server;
+
+import android.content.Intent;
+import android.content.pm.PackageManager;
+import android.os.Build;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+
+/** The app holds what its manifest names. A run-time permission must be asked for first, and the user always agrees. */
+final class Permissions {
+  private static final Pattern AT_RUN_TIME = Pattern.compile("android\\.permission\\.("
+      + "(READ|WRITE)_(CALENDAR|CALL_LOG|CONTACTS|EXTERNAL_STORAGE)|READ_(MEDIA_\\w+|PHONE_STATE|PHONE_NUMBERS|SMS)"
+      + "|ACCESS_(FINE|COARSE|BACKGROUND|MEDIA)_LOCATION|BLUETOOTH_(SCAN|CONNECT|ADVERTISE)|(SEND|RECEIVE)_(SMS|MMS)"
+      + "|CAMERA|RECORD_AUDIO|CALL_PHONE|GET_ACCOUNTS|BODY_SENSORS|ACTIVITY_RECOGNITION|POST_NOTIFICATIONS|NEARBY_WIFI_DEVICES)");
+
+  private final List<String> requested;
+  private final Set<String> granted = new TreeSet<>();
+
+  Permissions(App app) {
+    requested = app.manifest().requestedPermissions;
+    boolean asks = app.manifest().applicationInfo.targetSdkVersion >= Build.VERSION_CODES.M;
+    for (String permission : requested) {
+      if (!asks || !AT_RUN_TIME.matcher(permission).matches()) {
+        granted.add(permission);
+      }
+    }
+  }
+
+  Set<String> granted() {
+    return granted;
+  }
+
+  int check(String permission) {
+    return permission != null && granted.contains(permission) ? PackageManager.PERMISSION_GRANTED : PackageManager.PERMISSION_DENIED;
+  }
+
+  /** The result of the system's dialog. */
+  Intent answer(Intent request) {
+    String[] names = request.getStringArrayExtra(PackageManager.EXTRA_REQUEST_PERMISSIONS_NAMES);
+    Arrays.stream(names).filter(requested::contains).forEach(granted::add);
+    return new Intent(request.getAction())
+        .putExtra(PackageManager.EXTRA_REQUEST_PERMISSIONS_NAMES, names)
+        .putExtra(PackageManager.EXTRA_REQUEST_PERMISSIONS_RESULTS, Arrays.stream(names).mapToInt(this::check).toArray());
+  }
+
+  String describe() {
+    return String.join(",", granted);
+  }
+}

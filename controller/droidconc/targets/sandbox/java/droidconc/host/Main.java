@@ -1,0 +1,60 @@
+package droidconc.host;
+
+import droidconc.link.FrameworkLoader;
+import droidconc.runtime.Life;
+import java.nio.file.Path;
+
+/**
+ * The sandbox's process. {@code serve APK} installs an app and waits for the agent. {@code rehearse JAR} runs no app:
+ * it saves the framework classes that a start needs, already linked.
+ */
+public final class Main {
+  private static final long STACK_BYTES = 64L << 20;
+  private static final int API = Integer.getInteger("droidconc.api");
+  private static final Path FRAMEWORK = Path.of(System.getProperty("droidconc.framework"));
+  private static final Path LINKED = Path.of(System.getProperty("droidconc.linked"));
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    Path file = Path.of(arguments[1]);
+    onMainThread(arguments[0].equals("serve") ? () -> serve(file) : () -> rehearse(file));
+  }
+
+  private static void serve(Path apk) throws Exception {
+    // The controller waits for this line: from here on, JNI can be used.
+    System.out.println("attachable");
+    Device device = boot(new FrameworkLoader(FRAMEWORK, LINKED, API));
+    device.install(apk);
+    Bridge.connect(device);
+    Bridge.awaitAgent();
+    while (true) {
+      Bridge.serve();
+    }
+  }
+
+  private static void rehearse(Path jar) throws Exception {
+    FrameworkLoader loader = new FrameworkLoader(FRAMEWORK, LINKED, API);
+    loader.record();
+    boot(loader).warmUp();
+    loader.save(jar);
+    System.exit(0);
+  }
+
+  private static Device boot(FrameworkLoader loader) throws ReflectiveOperationException {
+    Thread.currentThread().setContextClassLoader(loader);
+    return (Device) loader.loadClass("droidconc.android.Phone").getConstructor(int.class, Path.class).newInstance(API, FRAMEWORK);
+  }
+
+  private static void onMainThread(Life.Work work) {
+    Runnable orHalt = () -> {
+      try {
+        work.run();
+      } catch (Throwable thrown) {
+        thrown.printStackTrace();
+        Runtime.getRuntime().halt(1);
+      }
+    };
+    new Thread(null, orHalt, "main", STACK_BYTES).start();
+  }
+}

@@ -1,0 +1,77 @@
+"""The confined JVM that runs one app."""
+
+import subprocess
+import threading
+from collections import deque
+from pathlib import Path
+
+from droidconc.errors import TargetError
+from droidconc.targets.sandbox import confine
+from droidconc.targets.sandbox.image import API, image
+
+START_SECONDS = 60
+_LOG_LINES = 400
+_LINE_BYTES = 2000
+_APK = "/data/app/base.apk"
+
+
+class SandboxProcess:
+    """Starts at once, and boots Android while the caller goes on. It ends when it is closed or the caller's process ends."""
+
+    def __init__(self, apk: Path, *, check_jni: bool = False, api: int = API) -> None:
+        confine.check_tracing()
+        system = image(api)
+        java = system.java(*(["-Xcheck:jni"] if check_jni else []), "droidconc.host.Main", "serve", _APK)
+        command = confine.command(java, system.files | {_APK: apk.absolute()})
+        self._lines: deque[str] = deque(maxlen=_LOG_LINES)
+        self._attachable = False
+        self._started = threading.Event()
+        self._announced = threading.Event()
+        self._reader = threading.Thread(target=self._run, args=[command], name="sandbox", daemon=True)
+        self._reader.start()
+        self._started.wait()
+
+    def await_attachable(self) -> int:
+        """The JVM's process id, once JNI can be used in it."""
+        if not self._announced.wait(START_SECONDS):
+            raise TargetError(f"the sandbox did not start within {START_SECONDS} s")
+        if not self._attachable:
+            if self.log().startswith("bwrap:"):
+                raise confine.refusal(self.log())
+            raise TargetError(f"the sandbox did not start: {' '.join(self.log().split())[:300]}")
+        # Bubblewrap's child is the first process of the namespace, and that one's child is the JVM.
+        return _child(_child(self._process.pid))
+
+    def log(self) -> str:
+        """The end of what the JVM has printed."""
+        return "".join(self._lines.copy())
+
+    def close(self) -> None:
+        self._process.kill()
+        self._reader.join()
+
+    def _run(self, command: list[str]) -> None:
+        # The kernel kills the sandbox when the thread that started it ends, so that thread is this one. A session of
+        # its own keeps the terminal's Ctrl-C from it.
+        try:
+            self._process = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, start_new_session=True
+            )
+        finally:
+            self._started.set()
+        with self._process as process:
+            assert process.stdout is not None
+            while line := process.stdout.readline(_LINE_BYTES):
+                if line == b"attachable\n" and not self._attachable:
+                    self._attachable = True
+                    self._announced.set()
+                else:
+                    self._lines.append(line.decode(errors="replace"))
+        self._announced.set()
+
+
+def _child(pid: int) -> int:
+    try:
+        return int(Path(f"/proc/{pid}/task/{pid}/children").read_text().split()[0])
+    except (OSError, IndexError) as error:
+        raise TargetError("the sandbox ended as it started") from error
