@@ -49,7 +49,7 @@ public final class Drawing {
   public static boolean draw(ViewRootImpl root, boolean everything) {
     View view = root.getView();
     Object attachment = Hidden.get(root, "mAttachInfo");
-    if (Hidden.get(attachment, "mViewScrollChanged")) {
+    if (Hidden.<Boolean>get(attachment, "mViewScrollChanged")) {
       Hidden.set(attachment, "mViewScrollChanged", false);
       Hidden.call(view.getViewTreeObserver(), "dispatchOnScrollChanged");
     }
