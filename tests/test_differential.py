@@ -104,8 +104,12 @@ def flips(step):
 def test_solved_inputs_take_the_predicted_branch(runs):
     shadowed, results = runs
     tried, solved = set(), 0
-    for command, *_, step in reversed(results):  # The last runs met the static state that is still there.
+    for command, *_, step in reversed(results):
         case, *inputs = command.split()
+        if all((case, site) in tried for site, _, _ in step.decisions):
+            continue
+        if shadowed.run(command)[1].decisions != step.decisions:
+            continue  # It depends on static state that has moved on.
         for depth, constraints in flips(step):
             site, arm, _ = step.decisions[depth]
             if (case, site) in tried:
