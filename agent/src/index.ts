@@ -1,6 +1,7 @@
 /** The agent: it runs the app's own methods with shadow values, and drives its UI. */
 
 import { Driver, setMode } from "./driver.js";
+import { ArtHooks } from "./hooks/art.js";
 import type { Entries } from "./hooks/hooks.js";
 import { hotspotHooks } from "./hooks/hotspot.js";
 import { sandboxHost } from "./hosts/sandbox.js";
@@ -11,12 +12,13 @@ import { runtime } from "./run/runtime.js";
 import { nextRecording } from "./shadow/record.js";
 
 provideRuntime(runtime);
+const onArt = Process.findModuleByName("libart.so") !== null;
 
 rpc.exports = {
   /** Hooks the entry methods. They run natively until a mode is set. */
   hook(entries: Entries): void {
     app.scope = new Set(Object.keys(entries));
-    app.hooks = attached((T) => hotspotHooks(T, entries));
+    app.hooks = attached((T) => (onArt ? new ArtHooks(T, entries) : hotspotHooks(T, entries)));
   },
 
   /** Takes commands from now on. */
@@ -32,5 +34,13 @@ rpc.exports = {
   watch(mode: Mode): object {
     attached((T) => setMode(T, mode));
     return nextRecording().report;
+  },
+
+  /** Whether a thread is inside a hook, so that the script cannot be unloaded yet. */
+  busy: (): boolean => app.hooks instanceof ArtHooks && app.hooks.busy(),
+
+  /** Frida calls this before it unloads the script, as it does when the controller goes away. */
+  dispose(): void {
+    if (app.hooks instanceof ArtHooks) app.hooks.dispose();
   },
 };
