@@ -133,5 +133,5 @@ def test_oversized_methods_and_strings_agree_with_art(hotspot, art, build_dex, t
     """)
     jar = build_dex(tmp_path / "huge")
     expected = output_lines(art_command(art, jar, "Huge"))
-    assert len(set(expected)) == 9
+    assert len(expected) == 9
     assert hotspot("Launch", jar, "Huge") == expected

@@ -38,6 +38,8 @@ def options() -> list[str]:
         "--finalization=disabled",
         "--enable-native-access=ALL-UNNAMED",
         "--sun-misc-unsafe-memory-access=allow",
+        # The host machine must not show through.
+        "-Djava.util.concurrent.ForkJoinPool.common.parallelism=3",
         "-Duser.timezone=UTC",
         "-Duser.language=en",
         "-Duser.country=US",

@@ -104,6 +104,10 @@ abstract class Body {
           } else {
             out.visitInsn(POP);
           }
+          if (code.handlers.stream().anyMatch(other -> other.target() == target && target < other.end())) {
+            // A handler can close a loop too.
+            Host.support(out, "loop");
+          }
           jump(target);
         }));
         String type = handler.type() == null ? null : Names.internal(handler.type());

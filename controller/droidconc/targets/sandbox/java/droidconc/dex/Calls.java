@@ -83,6 +83,9 @@ final class Calls {
     };
     boolean onInterface =
         opcode == INVOKEINTERFACE || opcode != INVOKEVIRTUAL && !constructor && program.isInterface(owner);
+    if (onInterface && kind.equals("super")) {
+      caller.implementDirectly(owner);
+    }
     out.visitMethodInsn(opcode, Names.internal(owner), method.getName(), descriptor, onInterface);
   }
 

@@ -3,6 +3,7 @@ package droidconc.dex;
 import static org.objectweb.asm.Opcodes.*;
 
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jf.dexlib2.dexbacked.DexBackedClassDef;
 import org.jf.dexlib2.dexbacked.DexBackedMethod;
@@ -24,8 +25,10 @@ final class ClassTranslator {
   final ClassWriter out = new ClassWriter(0);
   private final Program.AppClass source;
   private final Set<Integer> entries;
+  private final Set<String> interfaces;
 
-  private ClassTranslator(Program program, Program.AppClass source) {
+  private ClassTranslator(Program program, Program.AppClass source, Set<String> interfaces) {
+    this.interfaces = interfaces;
     this.program = program;
     this.source = source;
     this.def = source.def();
@@ -34,9 +37,15 @@ final class ClassTranslator {
 
   static byte[] translate(Program program, Program.AppClass source) {
     Set<String> oversized = new HashSet<>();
+    Set<String> interfaces = new LinkedHashSet<>(source.def().getInterfaces());
+    // Writing a class may show that it has to be written differently.
     while (true) {
       try {
-        return new ClassTranslator(program, source).write(oversized);
+        int declared = interfaces.size();
+        byte[] bytes = new ClassTranslator(program, source, interfaces).write(oversized);
+        if (interfaces.size() == declared) {
+          return bytes;
+        }
       } catch (MethodTooLargeException e) {
         if (!oversized.add(e.getMethodName() + e.getDescriptor())) {
           throw e;
@@ -51,6 +60,13 @@ final class ClassTranslator {
 
   boolean isInterface() {
     return (def.getAccessFlags() & ACC_INTERFACE) != 0;
+  }
+
+  /** After R8's inlining, a class may call the default method of any superinterface. The JVM wants a direct one. */
+  void implementDirectly(String type) {
+    if (!type.equals(def.getType())) {
+      interfaces.add(type);
+    }
   }
 
   boolean inScope() {
@@ -69,7 +85,7 @@ final class ClassTranslator {
         name(),
         Annotations.signature(def.getAnnotations()),
         Names.internal(def.getSuperclass()),
-        def.getInterfaces().stream().map(Names::internal).toArray(String[]::new));
+        interfaces.stream().map(Names::internal).toArray(String[]::new));
     out.visitSource(def.getSourceFile(), null);
     program.nesting().describe(def.getType(), out);
     Annotations.copy(def.getAnnotations(), type -> out.visitAnnotation(type, true));

@@ -119,6 +119,9 @@ final class MethodTranslator {
     Label declined = new Label();
     out.visitFieldInsn(GETSTATIC, Type.getInternalName(Gate.class), "on", "Z");
     out.visitJumpInsn(IFEQ, closed);
+    // A thread of an ended life must not reach the agent.
+    out.visitInsn(ICONST_0);
+    Host.call(out, Gate.class, "tick");
     packArguments(references, primitives);
     Constants.push(out, code.id);
     out.visitVarInsn(ALOAD, 0);

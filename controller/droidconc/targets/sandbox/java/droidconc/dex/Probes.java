@@ -1,5 +1,6 @@
 package droidconc.dex;
 
+import droidconc.runtime.Threads;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -21,7 +22,7 @@ public final class Probes {
   }
 
   public static void hit(int probe) {
-    if (!seen[probe]) {
+    if (!seen[probe] && !Threads.isDying()) {
       record(probe);
     }
   }

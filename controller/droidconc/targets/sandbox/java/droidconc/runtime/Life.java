@@ -2,23 +2,52 @@ package droidconc.runtime;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.Arrays;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
-/** One run of the app's process, from its start to its first failure. */
+/** One run of the app's process, from its start to its first failure. The same seed and events give the same run. */
 public final class Life {
   /** Work that may run app code. */
   public interface Work {
     void run() throws Throwable;
   }
 
+  /** Frames that a device would not show. Some have an address in their name, which differs between runs. */
+  private static final Pattern PLUMBING = Pattern.compile(
+      "\\s+at (java\\.base/)?(droidconc\\.(dex|runtime)\\.|java\\.lang\\.(invoke\\.|HostRelay)|jdk\\.internal\\.|.*/0x)");
+
   private static volatile String failure;
+  private static boolean prepared;
+  /** Room in which to describe an out-of-memory error. */
+  private static volatile byte[] reserve;
 
   private Life() {}
 
-  /** On the main thread: ends the last life's threads, and resets the clock, chance and the failure. */
+  /**
+   * Ends the last life's threads, and resets the clock, chance and the failure. The thread that first calls this is
+   * the main one from then on.
+   */
   public static void begin(long seed) {
+    if (!prepared) {
+      prepared = true;
+      Jdk.link();
+      Jdk.openCoreLibrary();
+      Patches.apply();
+      Scheduler.start();
+    }
+    Watchdog.restart();
+    Threads.endOthers();
+    Scheduler.reset();
     Clock.reset();
+    Randomness.reset(seed);
+    Libcore.reset();
+    Thread.interrupted();
+    Watchdog.restart();
     failure = null;
-    Thread.setDefaultUncaughtExceptionHandler(Life::fail);
+    if (reserve == null) {
+      reserve = new byte[4 << 20];
+    }
   }
 
   /** Null, or the first failure: its kind (crash, hang, exit or memory), thread and stack, on separate lines. */
@@ -31,27 +60,81 @@ public final class Life {
     fail(thrown instanceof OutOfMemoryError ? "memory" : "crash", thread, thrown);
   }
 
-  public static synchronized void fail(String kind, Thread thread, Throwable thrown) {
-    if (failure == null) {
-      StringWriter stack = new StringWriter();
-      thrown.printStackTrace(new PrintWriter(stack));
-      failure = kind + "\n" + thread.getName() + "\n" + stack;
+  /** Records the failure if it is the first, and makes the app's threads and the watched work unwind. */
+  public static void fail(String kind, Thread thread, Throwable thrown) {
+    if (thrown instanceof OutOfMemoryError) {
+      reserve = null;
+    }
+    if (failure == null && !Threads.isDying()) {
+      record(kind, thread, describe(thrown));
     }
   }
 
   /** On the main thread: does the work under the hang watchdog, and records what it throws as the failure. */
   public static void watch(Work work) {
+    if (prepared) {
+      Watchdog.enter();
+    }
+    boolean watched = prepared;
     try {
       work.run();
     } catch (Throwable thrown) {
       fail(Thread.currentThread(), thrown);
+    } finally {
+      if (watched) {
+        Watchdog.leave();
+      }
     }
   }
 
   /** Ends the app's process. It never returns. */
   public static void exit(int status) {
-    Error exit = new Error("System.exit(" + status + ")");
-    fail("exit", Thread.currentThread(), exit);
-    throw exit;
+    if (!Threads.isDying()) {
+      stop("exit", Thread.currentThread(), "System.exit(" + status + ")", new Throwable().getStackTrace());
+    }
+    throw new Strand.Killed();
+  }
+
+  /** A failure without an exception. */
+  static void stop(String kind, Thread thread, String title, StackTraceElement[] stack) {
+    String frames = Arrays.stream(stack)
+        .map(frame -> "\tat %s.%s(%s)\n".formatted(frame.getClassName(), frame.getMethodName(), place(frame)))
+        .collect(Collectors.joining());
+    record(kind, thread, title + "\n" + frames);
+    if (prepared) {
+      Scheduler.main().doomed = true;
+    }
+  }
+
+  private static String place(StackTraceElement frame) {
+    String file = frame.getFileName() == null ? "Unknown Source" : frame.getFileName();
+    return frame.getLineNumber() < 0 ? file : file + ":" + frame.getLineNumber();
+  }
+
+  private static String describe(Throwable thrown) {
+    StringWriter stack = new StringWriter();
+    try {
+      thrown.printStackTrace(new PrintWriter(stack));
+    } catch (RuntimeException | Error e) {
+      // An app's exception may override its methods with anything.
+      return thrown.getClass().getName() + "\n";
+    }
+    return stack.toString();
+  }
+
+  private static void record(String kind, Thread thread, String stack) {
+    String text = stack.lines()
+        .filter(line -> !PLUMBING.matcher(line).lookingAt())
+        .map(line -> line.replace("\tat java.base/", "\tat ") + "\n")
+        .collect(Collectors.joining());
+    synchronized (Scheduler.LOCK) {
+      if (failure == null) {
+        failure = kind + "\n" + thread.getName().replace('\n', ' ') + "\n" + text;
+      }
+      Threads.doomOthers();
+      if (Watchdog.isWatching()) {
+        Scheduler.main().doomed = true;
+      }
+    }
   }
 }

@@ -5,13 +5,26 @@ import java.util.Map;
 
 /** The library methods that app code must not reach, and the static methods that it calls instead. */
 public final class Redirects {
+  private static final String SYSTEM = "Ljava/lang/System;";
+  private static final String STRING = "Ljava/lang/String;";
   private static final Map<String, String> TABLE = new HashMap<>();
 
   static {
-    forStatic("Ljava/lang/System;", "currentTimeMillis()J", Clock.class);
-    forStatic("Ljava/lang/System;", "nanoTime()J", Clock.class);
-    forStatic("Ljava/lang/System;", "identityHashCode(Ljava/lang/Object;)I", Randomness.class);
-    forStatic("Ljava/lang/System;", "exit(I)V", Life.class);
+    TABLE.put(SYSTEM + "->currentTimeMillis()J", Clock.class.descriptorString() + "->readMillis()J");
+    TABLE.put(SYSTEM + "->nanoTime()J", Clock.class.descriptorString() + "->readNanos()J");
+    statics(SYSTEM, Randomness.class, "identityHashCode(Ljava/lang/Object;)I");
+    statics(SYSTEM, Life.class, "exit(I)V");
+    statics(SYSTEM, Libcore.class,
+        "gc()V",
+        "getProperties()Ljava/util/Properties;",
+        "getProperty(" + STRING + ")" + STRING,
+        "getProperty(" + STRING + STRING + ")" + STRING,
+        "setProperty(" + STRING + STRING + ")" + STRING,
+        "clearProperty(" + STRING + ")" + STRING);
+    virtuals("Ljava/lang/Runtime;", Libcore.class,
+        "exit(I)V", "halt(I)V", "gc()V", "addShutdownHook(Ljava/lang/Thread;)V",
+        "availableProcessors()I", "maxMemory()J", "totalMemory()J", "freeMemory()J");
+    virtuals("Ljava/lang/Thread;", Libcore.class, "getId()J", "suspend()V", "resume()V", "destroy()V");
   }
 
   private Redirects() {}
@@ -21,7 +34,15 @@ public final class Redirects {
     return TABLE.get(reference);
   }
 
-  private static void forStatic(String owner, String method, Class<?> host) {
-    TABLE.put(owner + "->" + method, host.descriptorString() + "->" + method);
+  private static void statics(String owner, Class<?> host, String... methods) {
+    for (String method : methods) {
+      TABLE.put(owner + "->" + method, host.descriptorString() + "->" + method);
+    }
+  }
+
+  private static void virtuals(String owner, Class<?> host, String... methods) {
+    for (String method : methods) {
+      TABLE.put(owner + "->" + method, host.descriptorString() + "->" + method.replace("(", "(" + owner));
+    }
   }
 }

@@ -1,0 +1,144 @@
+package droidconc.runtime;
+
+import java.lang.ref.Reference;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TimeZone;
+import java.util.Timer;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Where Android's core library differs from the JDK, or shows the host machine, and the state that a process owns. */
+public final class Libcore {
+  private static final long MEGABYTE = 1 << 20;
+  private static final Map<String, String> DEVICE = Map.of(
+      "java.vm.name", "Dalvik",
+      "java.vm.version", "2.1.0",
+      "java.vm.vendor", "The Android Project",
+      "java.vendor", "The Android Project",
+      "java.runtime.name", "Android Runtime",
+      "java.version", "0",
+      "java.specification.version", "0.9",
+      "os.version", "6.6.0",
+      "http.agent", "Dalvik/2.1.0 (Linux; U; Android 15)");
+  private static final Locale LOCALE = Locale.getDefault();
+  private static final TimeZone ZONE = TimeZone.getDefault();
+
+  /** The app's own system properties, in front of the JVM's. */
+  private static volatile Properties properties = freshProperties();
+
+  private Libcore() {}
+
+  private static Properties freshProperties() {
+    Properties fresh = new Properties(System.getProperties());
+    fresh.putAll(DEVICE);
+    return fresh;
+  }
+
+  /** On the main thread. */
+  static void reset() {
+    properties = freshProperties();
+    Locale.setDefault(LOCALE);
+    TimeZone.setDefault(ZONE);
+    Thread.setDefaultUncaughtExceptionHandler(Life::fail);
+    Thread.currentThread().setUncaughtExceptionHandler(null);
+    // Thread names show in crashes.
+    Jdk.set(Jdk.type("java.lang.Thread$ThreadNumbering"), "next", null, 0);
+    ((AtomicInteger) Jdk.get(Timer.class, "nextSerialNumber", null)).set(0);
+    ((AtomicInteger) Jdk.get(Jdk.type("java.util.concurrent.Executors$DefaultThreadFactory"), "poolNumber", null)).set(1);
+    dropAppThreadLocals();
+  }
+
+  /** The main thread outlives the app, and its thread-locals would keep every life's classes loaded. */
+  private static void dropAppThreadLocals() {
+    Object map = Jdk.get(Thread.class, "threadLocals", Thread.currentThread());
+    if (map == null) {
+      return;
+    }
+    for (Object entry : ((Object[]) Jdk.get(map.getClass(), "table", map)).clone()) {
+      if (entry != null && ((Reference<?>) entry).get() instanceof ThreadLocal<?> local
+          && (isApps(local) || isApps(Jdk.get(entry.getClass(), "value", entry)))) {
+        Jdk.invoke(Jdk.method(map.getClass(), "remove", ThreadLocal.class), map, local);
+      }
+    }
+  }
+
+  private static boolean isApps(Object object) {
+    if (object instanceof Reference<?> reference) {
+      object = reference.get();
+    }
+    ClassLoader loader = object == null ? null : object.getClass().getClassLoader();
+    return loader != null && loader.getClass().getPackageName().equals("droidconc.dex");
+  }
+
+  public static String getProperty(String key) {
+    return properties.getProperty(key);
+  }
+
+  public static String getProperty(String key, String otherwise) {
+    return properties.getProperty(key, otherwise);
+  }
+
+  public static String setProperty(String key, String value) {
+    String old = getProperty(key);
+    properties.setProperty(key, value);
+    return old;
+  }
+
+  public static String clearProperty(String key) {
+    return (String) properties.remove(key);
+  }
+
+  public static Properties getProperties() {
+    return properties;
+  }
+
+  /** Android takes these as hints. Here a collection would only cost time. */
+  public static void gc() {}
+
+  public static void gc(Runtime runtime) {}
+
+  public static void exit(Runtime runtime, int status) {
+    Life.exit(status);
+  }
+
+  public static void halt(Runtime runtime, int status) {
+    Life.exit(status);
+  }
+
+  /** Android kills a process without running its hooks. */
+  public static void addShutdownHook(Runtime runtime, Thread hook) {}
+
+  public static int availableProcessors(Runtime runtime) {
+    return 4;
+  }
+
+  public static long maxMemory(Runtime runtime) {
+    return 256 * MEGABYTE;
+  }
+
+  public static long totalMemory(Runtime runtime) {
+    return 64 * MEGABYTE;
+  }
+
+  public static long freeMemory(Runtime runtime) {
+    return 32 * MEGABYTE;
+  }
+
+  public static long getId(Thread thread) {
+    return Hooks.threadNumber(thread);
+  }
+
+  /** The JDK has dropped these methods. Android keeps them, to throw. */
+  public static void suspend(Thread thread) {
+    throw new UnsupportedOperationException();
+  }
+
+  public static void resume(Thread thread) {
+    throw new UnsupportedOperationException();
+  }
+
+  public static void destroy(Thread thread) {
+    throw new UnsupportedOperationException();
+  }
+}
