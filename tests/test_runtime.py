@@ -45,6 +45,7 @@ LOGS = {
     "Turns.interrupts": "true InterruptedException " * 3 + "true noticed",
     "Turns.sleepInsideMonitor": "holder@200 main@200",
     "Turns.sleepInsideInitialiser": "7@200",
+    "Turns.sleepInsideLibraryMonitor": "7@200",
     "Turns.spinOnMain": "released",
     "Turns.blockedOnInput": "writing 1",
     "Turns.pools": "first common second",
@@ -100,6 +101,7 @@ def test_threads_die_at_a_restart(live):
         ("endlessLoop", "hang", "main", "ANR: The main thread was busy or waiting for 20 s"),
         ("longSleep", "hang", "main", "ANR: The main thread was busy or waiting for 20 s"),
         ("endlessWait", "hang", "main", "ANR: The main thread waits for something that cannot happen"),
+        ("deadlock", "hang", "main", "ANR: The main thread waits for something that cannot happen"),
         ("hoard", "memory", "main", "java.lang.OutOfMemoryError: Java heap space"),
     ],
 )
@@ -110,10 +112,10 @@ def test_a_failure_is_recorded_and_the_next_life_is_clean(live, scenario, kind, 
     assert live("Ends.nothing") == Life("fine", 1000, [], 0, [])
 
 
-def test_a_deadlock_of_monitors_ends_the_jvm(command):
+def test_a_deadlock_inside_the_library_ends_the_jvm(command):
     result = subprocess.run(
-        command, input="app.Ends.deadlock 1 0\n", capture_output=True, text=True, timeout=120, check=False
+        command, input="app.Ends.libraryDeadlock 1 0\n", capture_output=True, text=True, timeout=120, check=False
     )
     assert result.returncode == 70
     assert "hang\nmain\nANR" in result.stderr
-    assert "at app.Ends.deadlock" in result.stderr
+    assert "at app.Ends.libraryDeadlock" in result.stderr

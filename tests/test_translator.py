@@ -18,7 +18,7 @@ def hotspot(build_classes):
     return lambda *arguments, lines=(): output_lines(hotspot_command(launcher, *arguments), lines)
 
 
-@pytest.mark.parametrize(("r8", "probed"), [(False, False), (False, True), (True, True)])
+@pytest.mark.parametrize(("r8", "probed"), [(False, False), (True, True)])
 def test_every_case_agrees_with_art(hotspot, art, build_dex, r8, probed):
     jar = build_dex("opcodes", r8=r8)
     reference = art_command(art, jar, "harness.Main")

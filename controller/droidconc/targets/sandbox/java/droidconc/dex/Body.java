@@ -2,6 +2,7 @@ package droidconc.dex;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import droidconc.runtime.Monitors;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -58,8 +59,18 @@ abstract class Body {
 
   /** Locks or unlocks the object on the stack. */
   void monitor(boolean enter, int next) {
-    out.visitInsn(enter ? MONITORENTER : MONITOREXIT);
-    Host.support(out, enter ? "locked" : "unlocked");
+    lock(out, enter);
+  }
+
+  static void lock(MethodVisitor out, boolean enter) {
+    out.visitInsn(DUP);
+    if (enter) {
+      Host.call(out, Monitors.class, "entering");
+      out.visitInsn(MONITORENTER);
+    } else {
+      out.visitInsn(MONITOREXIT);
+      Host.call(out, Monitors.class, "exited");
+    }
   }
 
   final Label label(int offset) {

@@ -72,8 +72,7 @@ final class SplitMethod {
     for (Label label : List.of(lock, unlock)) {
       out.visitLabel(label);
       registers.load(operand, Registers.OBJECT);
-      out.visitInsn(label == lock ? MONITORENTER : MONITOREXIT);
-      Host.support(out, label == lock ? "locked" : "unlocked");
+      Body.lock(out, label == lock);
       out.visitJumpInsn(GOTO, dispatch);
     }
     out.visitLabel(finish);

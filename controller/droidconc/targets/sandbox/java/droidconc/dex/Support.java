@@ -69,14 +69,6 @@ public final class Support {
     Threads.tick(1);
   }
 
-  public static void locked() {
-    Threads.locked();
-  }
-
-  public static void unlocked() {
-    Threads.unlocked();
-  }
-
   public static int identityHash(Object object) {
     return Randomness.identityHashCode(object);
   }

@@ -173,11 +173,7 @@ final class Scheduler {
   }
 
   private static void supervise(Strand strand) {
-    boolean contention = false;
-    for (Strand other : strands) {
-      contention |= other != strand && other.monitors > 0;
-    }
-    Jdk.park(false, contention ? 200_000 : 20_000_000);
+    Jdk.park(false, strands.length > 1 ? 5_000_000 : 100_000_000);
     if (running == strand && Stalls.isHeldUp(strand)) {
       synchronized (LOCK) {
         if (running == strand && strand.monitor != null) {
@@ -237,7 +233,7 @@ final class Scheduler {
     long next = Clock.NEVER;
     for (Strand strand : strands) {
       long deadline = wakeTime(strand);
-      if (deadline > Clock.uptimeMillis()) {
+      if (deadline > Clock.uptimeMillis() && !Threads.isSpare(strand)) {
         next = Math.min(next, deadline);
       }
     }

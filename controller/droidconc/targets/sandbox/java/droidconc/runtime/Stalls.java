@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
- * The waits that no hook sees: for a monitor, a class's initialisation or real input. The scheduler's thread finds
- * them by looking at the JVM's threads.
+ * The waits that no hook sees: for a library's monitor, a class's initialisation or real input. The scheduler's
+ * thread finds them by looking at the JVM's threads.
  */
 final class Stalls {
   static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
@@ -115,12 +115,13 @@ final class Stalls {
     };
   }
 
-  /** Waits for the after-effects of the last turn: a waiter to note its notify, or an ended thread to be gone. */
+  /** Waits out the last turn's after-effects: a notify being noted, a monitor changing hands, a thread's end. */
   static void awaitRest(Strand strand) {
     long start = System.nanoTime();
     for (int looks = 0; System.nanoTime() - start < 10 * STALL_NANOS; looks++) {
       boolean moving = switch (strand.status) {
         case WAITING -> !isAtRest(strand) && !isBlocked(strand);
+        case DETACHED -> !STALLED.containsKey(strand) && !isBlocked(strand);
         case ENDED -> Jdk.getState(strand.thread) != Thread.State.TERMINATED && !isBlocked(strand);
         default -> false;
       };

@@ -1,6 +1,8 @@
 package droidconc.runtime;
 
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A thread of the app, as the scheduler knows it. Its own thread calls the methods that wait. */
 final class Strand {
@@ -13,6 +15,8 @@ final class Strand {
     SLEEPING,
     /** In Object.wait. */
     WAITING,
+    /** Before a monitor that another holds. */
+    CONTENDING,
     /** The main thread, letting all others run. */
     QUIESCING,
     /** Lost its turn while held up by the JVM. It asks for another at its next hook or back edge. */
@@ -36,6 +40,8 @@ final class Strand {
   /** How often a doomed thread may wait, or be thrown out of a loop, before it is treated more harshly. */
   private static final int PATIENCE = 100;
 
+  private static long tickets;
+
   final Thread thread;
   /** Counts from 1, the main thread, in each life. */
   final int number;
@@ -51,8 +57,11 @@ final class Strand {
   /** Has had the processor for too long, however few its back edges. */
   volatile boolean overdue;
   volatile BlockingQueue<?> idleOn;
-  /** How many monitors translated code holds. */
-  volatile int monitors;
+  /** The order in which waiters began to wait. */
+  volatile long ticket;
+  volatile Object wanted;
+  /** The monitors that app code has entered, innermost last. */
+  final List<Object> held = new CopyOnWriteArrayList<>();
   long loopsLeft;
   private int doomedParks;
   private int deaths;
@@ -81,9 +90,33 @@ final class Strand {
       case READY -> roused;
       case PARKED -> roused || interruptPending || permit;
       case SLEEPING -> roused || interruptPending;
-      case WAITING -> roused || interruptPending || notified;
+      case WAITING -> (roused || interruptPending || notified) && Monitors.isFree(monitor, this);
+      case CONTENDING -> doomed || Monitors.isFree(wanted, this);
       default -> false;
     };
+  }
+
+  boolean holds(Object object) {
+    for (Object entered : held) {
+      if (entered == object) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void letGo(Object object) {
+    for (int i = held.size() - 1; i >= 0; i--) {
+      if (held.get(i) == object) {
+        held.remove(i);
+        return;
+      }
+    }
+  }
+
+  /** An error thrown at a back edge leaves monitors without a monitor-exit. */
+  private void forgetLostMonitors() {
+    held.removeIf(object -> !Thread.holdsLock(object));
   }
 
   void dieIfDoomed() {
@@ -99,7 +132,7 @@ final class Strand {
   /** Makes a busy thread pay for its slice in time, so that it holds up neither the clock nor other threads. */
   void endSlice() {
     // Stopping inside a monitor would only make others block on it.
-    if (monitors > 0 && loopsLeft > -SLICE && !overdue && !isMain()) {
+    if (!held.isEmpty() && loopsLeft > -SLICE && !overdue && !isMain()) {
       return;
     }
     busy = true;
@@ -147,7 +180,9 @@ final class Strand {
    */
   void await(Object object, long until) throws InterruptedException {
     checkWait();
+    forgetLostMonitors();
     notified = false;
+    ticket = ++tickets;
     monitor = object;
     Scheduler.release(this, Status.WAITING, until);
     while (!Scheduler.hasTurn(this)) {
@@ -169,6 +204,7 @@ final class Strand {
   }
 
   void suspend(Status reason, long until) {
+    forgetLostMonitors();
     synchronized (Scheduler.LOCK) {
       interruptPending |= Thread.interrupted();
       Scheduler.release(this, reason, until);

@@ -36,26 +36,6 @@ public final class Threads {
     }
   }
 
-  /** App code has entered a monitor. If it had to wait for that, it now waits for its turn. */
-  public static void locked() {
-    if (Scheduler.current() instanceof Strand self) {
-      self.monitors++;
-    }
-  }
-
-  /** App code has left a monitor. A thread that was blocked on it is now loose, and the two must not race. */
-  public static void unlocked() {
-    if (Scheduler.current() instanceof Strand self) {
-      self.monitors--;
-      for (Strand other : Scheduler.all()) {
-        if (other.status == Status.DETACHED) {
-          self.suspend(Status.READY, 0);
-          return;
-        }
-      }
-    }
-  }
-
   /** Whether the calling thread is only unwinding, after the end of its process. */
   public static boolean isDying() {
     return Scheduler.find(Thread.currentThread()) instanceof Strand self && self.doomed;

@@ -98,7 +98,7 @@ final class Watchdog {
     Life.stop("hang", main.thread, "ANR: " + reason, Stalls.stack(main));
   }
 
-  /** A deadlock of monitors, or an endless loop in library code. */
+  /** A deadlock or an endless loop inside library code. */
   private static void giveUp() {
     System.err.println("The app's main thread cannot be stopped:\n" + Life.failure());
     Runtime.getRuntime().halt(UNRECOVERABLE);
