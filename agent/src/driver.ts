@@ -16,7 +16,8 @@ type Action = ["settle", number] | [keyof typeof INPUTS, ...never[]];
 
 type Command =
   | { restart: Mode; seed: number }
-  | { actions: Action[]; inputs: Record<string, number | string>; context: string; event: string; forget: boolean };
+  | { actions: Action[]; inputs: Record<string, number | string>; context: string; event: string; forget: boolean;
+    assume?: Record<string, [sort: string, value: string]> };
 
 export function setMode(T: Thread, mode: Mode): void {
   app.mode = mode;
@@ -47,6 +48,7 @@ export class Driver {
       if (command.forget) this.previous?.forget();
       step.context = command.context;
       step.event = command.event;
+      if (command.assume) step.assumptions = new Map(Object.entries(command.assume));
       step.setInputs(command.inputs);
       for (const action of command.actions) this.act(T, action);
     }

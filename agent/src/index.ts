@@ -21,6 +21,11 @@ rpc.exports = {
     app.hooks = attached((T) => (onArt ? new ArtHooks(T, entries) : hotspotHooks(T, entries)));
   },
 
+  /** Names the instructions whose running is to be reported. */
+  mark(points: string[]): void {
+    attached((T) => app.hooks.mark?.(T, points));
+  },
+
   /** Takes commands from now on. */
   drive(): void {
     attached((T) => {

@@ -15,4 +15,6 @@ export interface Hooks {
   tick(T: Thread, loops: number): void;
   /** The arms that ran natively since the last call, where the VM can tell. */
   coverage(T: Thread): string[];
+  /** Has `coverage` report these instructions too, each given as method id and offset, with the arm `at`. */
+  mark?(T: Thread, points: string[]): void;
 }

@@ -61,11 +61,13 @@ export function hotspotHooks(setup: Thread, entries: Entries): Hooks {
   const redirect = gate.staticMethod("redirect(Ljava/lang/String;)Ljava/lang/String;");
   const tick = gate.staticMethod("tick(I)V");
   const coverage = gate.staticMethod("coverage()Ljava/lang/String;");
+  const mark = gate.staticMethod("mark(Ljava/lang/String;)V");
   return {
     enable: (T, enabled) => on.set(T, 0, Number(enabled)),
     loader: (T) => loader.get(T),
     redirect: (T, reference) => T.text(redirect.call(T, T.string(reference))) || null,
     tick: (T, loops) => void tick.call(T, loops),
+    mark: (T, points) => void mark.call(T, T.string(points.join("\n"))),
     coverage: (T) => T.text(coverage.call(T)).split("\n").filter(Boolean),
   };
 }

@@ -1,6 +1,7 @@
 import { jni, type Kind, kindOf } from "../jni/functions.js";
 import { lang } from "../jni/members.js";
 import { handleOf, Ref, type Thread, type Value } from "../jni/thread.js";
+import { assumed } from "../shadow/assumptions.js";
 import type { Cell } from "../shadow/cells.js";
 import { identify, register } from "../shadow/objects.js";
 import { compare, type Shadow } from "../shadow/terms.js";
@@ -82,7 +83,7 @@ export function getElement(T: Thread, array: Ref, shadow: Shadow, index: number,
   // Library code may have written the array, and an untracked element is part of its state.
   identify(T, array).readState();
   T.shadow = cell?.read(T, kind, value) ?? null;
-  return value;
+  return assumed(T, value);
 }
 
 export function putElement(

@@ -1,5 +1,6 @@
 import { Field } from "../jni/members.js";
 import type { Ref, Thread, Value } from "../jni/thread.js";
+import { assumed } from "../shadow/assumptions.js";
 import { Cell } from "../shadow/cells.js";
 import { identify } from "../shadow/objects.js";
 import type { Shadow } from "../shadow/terms.js";
@@ -24,7 +25,7 @@ export class FieldLink {
     const field = this.field.get(T);
     const value = field.get(T, self);
     T.shadow = this.cell(T, self).read(T, field.kind, value);
-    return value;
+    return assumed(T, value);
   }
 
   put(T: Thread, self: Value, selfShadow: Shadow, value: Value, shadow: Shadow): void {

@@ -5,6 +5,7 @@ import { Ref, same, type Thread, Thrown, type Value } from "../jni/thread.js";
 import { Call, type Model } from "../models/model.js";
 import { app } from "../run/life.js";
 import { isOnScreen } from "../ui/views.js";
+import { assumed } from "./assumptions.js";
 import { contentOf, digest, identify, Obj } from "./objects.js";
 import { step } from "./record.js";
 import { bounded, type Shadow } from "./terms.js";
@@ -63,7 +64,7 @@ export class LibraryMethod {
       else result.origin = this.originOf(args);
     }
     T.shadow = call ? bounded(this.model.after?.(call, result) ?? null) : null;
-    return result;
+    return assumed(T, result);
   }
 
   private summarise(T: Thread, args: Value[], symbolic: boolean): void {

@@ -31,6 +31,8 @@ export class Recording {
   event = "";
   /** The event's parameters, as variables. */
   readonly inputs = new Map<string, Term>();
+  /** Values, with their sorts, that variables of the entry state are to have in place of their own. */
+  assumptions: Map<string, [sort: string, value: string]> | null = null;
   private readonly world = app.life.world;
   private serial = 0;
 

@@ -14,7 +14,7 @@ from droidconc.compiler.arithmetic import OPERATIONS
 from droidconc.dex.instructions import Instruction
 from droidconc.dex.names import is_wide
 from droidconc.dex.reader import Access, Method, TryBlock
-from droidconc.dex.scope import Scope
+from droidconc.dex.scope import MARK, Scope
 from droidconc.model.expr import OPPOSITES
 
 _SYMBOLS = {"eq": "===", "ne": "!==", "lt": "<", "ge": ">=", "gt": ">", "le": "<="}
@@ -73,6 +73,8 @@ class _Compiler:
             if each.offset in labels:
                 block = next((n for n, block in enumerate(code.tries) if block.start <= each.offset < block.end), -1)
                 lines.append(f"case {each.offset}:" + (f"h={block};" if code.tries else ""))
+            if (self.method.id, each.offset) in self.scope.marks:
+                lines.append(f'R.branch("{self.site(each)} {MARK}",null);')
             lines.append(self.instruction(each))
         body = "switch(pc){\n" + "\n".join(lines) + "\n}"
         if code.tries:

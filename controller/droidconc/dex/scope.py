@@ -33,6 +33,8 @@ _LIBRARIES = (
     "org.acra.",
 )
 
+MARK = "at"  # In place of an arm, where an id names an instruction that is no branch.
+
 
 def branch_id(method: MethodRef, offset: int, arm: str) -> str:
     return f"{method}@{offset}:{arm}"
@@ -42,6 +44,8 @@ class Scope:
     def __init__(self, program: Program, classes: Sequence[Class]) -> None:
         self.program = program
         self.classes = {definition.descriptor: definition for definition in classes}
+        # The instructions, as method id and offset, that Steps are to report. Fill it before the app first runs.
+        self.marks: set[tuple[int, int]] = set()
 
     def __contains__(self, descriptor: str) -> bool:
         return descriptor in self.classes

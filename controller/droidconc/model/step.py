@@ -49,6 +49,7 @@ class Step:
     activity: str = ""  # The one in front; "" once the app has been left.
     screen: Screen = BLANK
     timers: tuple[int, ...] = ()  # The milliseconds until each pending one.
+    marks: frozenset[str] = frozenset()  # Those of the scope's marked instructions that ran.
 
     @property
     def ends_run(self) -> bool:

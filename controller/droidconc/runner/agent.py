@@ -39,6 +39,8 @@ class Agent:
             for descriptor, definition in scope.classes.items()
         }
         self.call("hook", entries)
+        if scope.marks:
+            self.call("mark", [f"{method} {offset}" for method, offset in scope.marks])
 
     def call(self, name: str, *arguments: object) -> Any:
         """Calls one of the exports of `agent/src/index.ts`."""

@@ -1,6 +1,6 @@
 """The Runner of a real app."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from droidconc.dex.scope import Scope, choose_scope
 from droidconc.errors import TargetError
 from droidconc.model.crash import Crash
 from droidconc.model.event import Event
+from droidconc.model.expr import Expr, Value
 from droidconc.model.screen import BLANK
 from droidconc.model.step import Step
 from droidconc.runner.agent import Agent, AgentLostError
@@ -38,6 +39,7 @@ class AppRunner:
         self._agent: Agent | None = None
         self._has_run = False
         self._forget = False
+        self._assumed: dict[str, tuple[str, str]] | None = None
 
     def restart(self, mode: Mode = "inputs") -> Step:
         if self._agent is None:
@@ -53,11 +55,16 @@ class AppRunner:
                 "context": self.screen.layout + self.screen.content,
                 "event": digest((event.kind, event.parameters)),
                 "forget": self._forget,
+                "assume": self._assumed,
             }
         )
 
     def forget(self) -> None:
         self._forget = True
+
+    def assume(self, values: Mapping[Expr, Value]) -> None:
+        """Has the next event read these values from its entry state. Until a restart, nothing may be reported."""
+        self._assumed = {str(variable.value): (variable.sort, str(value)) for variable, value in values.items()}
 
     def replay(self, events: Sequence[Event], mode: Mode = "off") -> list[Step]:
         """The Steps of the launch and of each event, up to one that ends the run."""
@@ -70,7 +77,7 @@ class AppRunner:
 
     def _command(self, body: dict[str, Any]) -> Step:
         assert self._agent is not None, "a run that has ended takes no more events"
-        self._forget = False
+        self._forget, self._assumed = False, None
         try:
             step = self._reader.read(self._agent.command(body, _TIMEOUT_SECONDS))
         except AgentLostError as lost:

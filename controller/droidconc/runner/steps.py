@@ -6,7 +6,7 @@ from functools import cache
 
 from droidconc.compiler.linker import Linker
 from droidconc.dex.names import descriptor_of
-from droidconc.dex.scope import branch_id
+from droidconc.dex.scope import MARK, branch_id
 from droidconc.model.crash import Crash, parse_crash
 from droidconc.model.expr import decode_terms
 from droidconc.model.step import LIBRARY, SCREEN, WIDGETS, WORLD, Decision, Step, Write, label_of
@@ -39,9 +39,12 @@ class StepReader:
             del writes[location]
         initialisers = [each for each in report["initialised"] if not self._linker.initialises_only_itself(each)]
         faults = [f"agent fault: {report['fault']}"] if report["fault"] else []
+        ran = frozenset(map(self._branch, report["arms"] + report.get("probes", [])))
+        marks = frozenset(each for each in ran if each.endswith(f":{MARK}"))
         step = Step(
             decisions=tuple(Decision(*self._arm(arm), terms[term]) for arm, term in report["decisions"]),
-            branches=frozenset(map(self._branch, report["arms"] + report.get("probes", []))),
+            branches=ran - marks,
+            marks=marks,
             reads=frozenset([*report["reads"], SCREEN, *[LIBRARY] * report["readsLibrary"]]),
             writes=writes,
             values=values,

@@ -88,6 +88,7 @@ abstract class Body {
           line = position.getValue();
           out.visitLineNumber(line, label(offset));
         }
+        probe(offset, Gate.isMarked(code.id, offset) ? "at" : null);
         instruction(offset, code.instructions.get(offset));
       }
     }

@@ -17,6 +17,7 @@ public final class Gate {
   public static volatile ClassLoader loader;
 
   private static volatile Map<String, Set<Integer>> entries = Map.of();
+  private static volatile Set<String> marks = Set.of();
 
   private Gate() {}
 
@@ -31,6 +32,15 @@ public final class Gate {
     scope.lines().filter(line -> !line.isBlank()).map(line -> line.split(" ")).forEach(words ->
         parsed.put(words[0], Arrays.stream(words).skip(1).map(Integer::valueOf).collect(Collectors.toSet())));
     entries = parsed;
+  }
+
+  /** Gives instructions a probe with the arm {@code at}, a line each: method id and offset. Call it before they load. */
+  public static void mark(String points) {
+    marks = points.lines().collect(Collectors.toSet());
+  }
+
+  static boolean isMarked(int method, int offset) {
+    return !marks.isEmpty() && marks.contains(method + " " + offset);
   }
 
   /** The ids of a class's entry methods, or null if it is out of scope. */
