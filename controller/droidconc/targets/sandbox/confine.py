@@ -58,6 +58,13 @@ def check_tracing() -> None:
         )
 
 
+def failure(output: str) -> TargetError:
+    """Explains why a confined program did not start, given what was printed."""
+    if output.startswith("bwrap:"):
+        return refusal(output)
+    return TargetError(f"the sandbox did not start: {' '.join(output.split())[:300]}")
+
+
 def refusal(complaint: str) -> TargetError:
     """Explains why bubblewrap failed, given what it printed."""
     if _setting("kernel/apparmor_restrict_unprivileged_userns") == "1":

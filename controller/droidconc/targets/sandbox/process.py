@@ -36,9 +36,7 @@ class SandboxProcess:
         if not self._announced.wait(START_SECONDS):
             raise TargetError(f"the sandbox did not start within {START_SECONDS} s")
         if not self._attachable:
-            if self.log().startswith("bwrap:"):
-                raise confine.refusal(self.log())
-            raise TargetError(f"the sandbox did not start: {' '.join(self.log().split())[:300]}")
+            raise confine.failure(self.log())
         # Bubblewrap's child is the first process of the namespace, and that one's child is the JVM.
         return _child(_child(self._process.pid))
 

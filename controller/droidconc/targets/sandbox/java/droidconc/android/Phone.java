@@ -86,6 +86,7 @@ public final class Phone implements Device {
     Life.begin(seed);
     MainLoop.reset();
     statics.restore();
+    Leftovers.release();
     Players.reset();
     Surfaces.reset();
     storage.reset();

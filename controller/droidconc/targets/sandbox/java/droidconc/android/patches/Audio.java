@@ -52,6 +52,10 @@ public final class Audio {
     return new ArrayList<>();
   }
 
+  /** There is no media provider to transcode a file. */
+  @Replaces("android.os.FileUtils")
+  public static void convertToModernFd() {}
+
   @Replaces("android.media.MediaMetadataRetriever")
   public static String nativeExtractMetadata(Object retriever, int key) {
     return key == MediaMetadataRetriever.METADATA_KEY_DURATION ? Integer.toString(Samples.SONG_MILLIS) : null;

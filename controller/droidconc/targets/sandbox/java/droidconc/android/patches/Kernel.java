@@ -106,4 +106,10 @@ public final class Kernel {
   public static boolean isDisabled() {
     return true;
   }
+
+  /** The client's cache of settings, and of their provider, would outlive the life that filled it. */
+  @Replaces("android.provider.Settings$ContentProviderHolder")
+  public static Object getProvider(Object holder, android.content.ContentResolver resolver) {
+    return resolver.acquireProvider(android.provider.Settings.AUTHORITY);
+  }
 }

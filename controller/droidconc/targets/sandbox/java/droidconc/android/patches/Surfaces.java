@@ -63,7 +63,7 @@ public final class Surfaces {
     return FRAMES.containsKey(surface);
   }
 
-  @Replaces("android.view.SurfaceView$1")
+  @Replaces("android.view.SurfaceView$2")
   public static Canvas internalLockCanvas(Object holder) {
     return lockCanvas(((SurfaceHolder) holder).getSurface());
   }
@@ -82,7 +82,7 @@ public final class Surfaces {
     return canvas;
   }
 
-  @Replaces({"android.view.SurfaceView$1", "android.view.Surface"})
+  @Replaces({"android.view.SurfaceView$2", "android.view.Surface"})
   public static void unlockCanvasAndPost(Object holder, Canvas canvas) {
     Picture picture = RECORDINGS.remove(canvas);
     if (picture == null) {
