@@ -10,6 +10,7 @@ import droidconc.link.Replaces;
 import java.nio.file.Path;
 import java.util.Map;
 import libcore.content.type.MimeMap;
+import libcore.io.Libcore;
 import org.robolectric.RuntimeEnvironment;
 import org.robolectric.annotation.GraphicsMode;
 import org.robolectric.annotation.LooperMode;
@@ -33,6 +34,7 @@ public final class Boot extends DefaultNativeRuntimeLoader {
   static void run(int api, Path framework) {
     configureRobolectric(api, framework);
     new Boot().loadNatives();
+    Libcore.os = Hidden.get(Libcore.class, "rawOs"); // Its wrapper only serves StrictMode.
     ThreadedRenderer.sRendererEnabled = false;
     Bitmap.setDefaultDensity(Screen.DENSITY);
     MimeMap.setDefaultSupplier(android.content.type.DefaultMimeMapFactory::create);

@@ -7,6 +7,7 @@ import android.content.res.ResourcesImpl;
 import android.database.sqlite.SQLiteException;
 import android.os.Parcel;
 import android.view.MotionEvent;
+import dalvik.system.VMRuntime;
 import droidconc.android.server.Screen;
 import droidconc.link.Precedes;
 import java.lang.ref.Reference;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.robolectric.res.android.Registries;
+import org.robolectric.shadow.api.Shadow;
 import org.robolectric.shadows.ShadowMotionEvent;
 import org.robolectric.shadows.ShadowParcel;
 
@@ -45,6 +47,7 @@ public final class Leftovers {
     }
     OPEN.clear();
     releaseResources();
+    Hidden.<Map<?, Reference<?>>>get(Shadow.extract(VMRuntime.getRuntime()), "nonMovableArraysReverse").values().removeIf(array -> array.get() == null);
     objects(ShadowParcel.class, "NATIVE_BYTE_BUFFER_REGISTRY").clear();
     Hidden.set(Parcel.class, "sOwnedPool", null);
     Hidden.set(Parcel.class, "sOwnedPoolSize", 0);

@@ -134,6 +134,12 @@ public final class MainLoop {
     waker.drainPermits();
   }
 
+  /** The framework would keep these threads in constants, past the end of their life. */
+  @Replaces({"android.net.wifi.WifiFrameworkInitializer", "android.net.ConnectivityThread"})
+  public static Looper getInstanceLooper() {
+    return Looper.getMainLooper();
+  }
+
   private static void pollMain(int timeoutMillis) {
     long now = Clock.uptimeMillis();
     if (timeoutMillis == 0) {

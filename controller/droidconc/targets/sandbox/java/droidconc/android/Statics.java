@@ -61,9 +61,9 @@ final class Statics {
 
   private void save(Class<?> type) throws IllegalAccessException {
     for (Field field : type.getDeclaredFields()) {
-      // By convention a framework constant has a name in capitals, and Robolectric has dropped every "final".
-      boolean constant = Character.isUpperCase(field.getName().charAt(0)) || Modifier.isFinal(field.getModifiers());
-      if (Modifier.isStatic(field.getModifiers()) && !constant) {
+      // By convention a framework constant has a name in capitals. Robolectric has dropped nearly every "final".
+      boolean constant = Character.isUpperCase(field.getName().charAt(0)) && !Map.class.isAssignableFrom(field.getType());
+      if (Modifier.isStatic(field.getModifiers()) && !Modifier.isFinal(field.getModifiers()) && !constant) {
         field.setAccessible(true);
         Object value = field.get(null);
         saved.add(new Saved(field, value, refill(value)));
@@ -95,6 +95,10 @@ final class Statics {
       }
       case SparseArray array when array.size() == 0 -> {
         return array::clear;
+      }
+      case Object[] array -> {
+        Object[] contents = array.clone();
+        return () -> System.arraycopy(contents, 0, array, 0, array.length);
       }
       case AtomicInteger counter -> {
         int start = counter.get();

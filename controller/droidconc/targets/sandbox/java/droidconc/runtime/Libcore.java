@@ -6,6 +6,9 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.TimeZone;
 import java.util.Timer;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Where Android's core library differs from the JDK, or shows the host machine, and the state that a process owns. */
@@ -140,5 +143,10 @@ public final class Libcore {
 
   public static void destroy(Thread thread) {
     throw new UnsupportedOperationException();
+  }
+
+  /** The JDK's own registers a cleaner, which would keep the factory, and so all the app's classes, for ever. */
+  public static ExecutorService newSingleThreadExecutor(ThreadFactory factory) {
+    return Executors.unconfigurableExecutorService(Executors.newFixedThreadPool(1, factory));
   }
 }

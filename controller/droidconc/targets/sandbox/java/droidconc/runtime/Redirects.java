@@ -24,6 +24,8 @@ public final class Redirects {
     virtuals("Ljava/lang/Runtime;", Libcore.class,
         "exit(I)V", "halt(I)V", "gc()V", "addShutdownHook(Ljava/lang/Thread;)V",
         "availableProcessors()I", "maxMemory()J", "totalMemory()J", "freeMemory()J");
+    statics("Ljava/util/concurrent/Executors;", Libcore.class,
+        "newSingleThreadExecutor(Ljava/util/concurrent/ThreadFactory;)Ljava/util/concurrent/ExecutorService;");
     virtuals("Ljava/lang/Object;", Monitors.class, "notify()V", "notifyAll()V");
     virtuals("Ljava/lang/Thread;", Libcore.class, "getId()J", "suspend()V", "resume()V", "destroy()V");
   }

@@ -1,6 +1,5 @@
 package droidconc.android.patches;
 
-import android.graphics.Picture;
 import android.graphics.Rect;
 import android.os.Handler;
 import android.os.Looper;
@@ -59,10 +58,9 @@ public final class Drawing {
       dirty.setEmpty();
       Hidden.set(root, "mIsAnimating", false);
       Hidden.set(attachment, "mDrawingTime", Clock.uptimeMillis());
-      Picture picture = new Picture();
-      view.draw(picture.beginRecording(view.getWidth(), view.getHeight()));
-      picture.endRecording();
-      picture.close();
+      try (Recording recording = Recording.begin(view.getWidth(), view.getHeight())) {
+        view.draw(recording.canvas());
+      }
     }
     return false;
   }

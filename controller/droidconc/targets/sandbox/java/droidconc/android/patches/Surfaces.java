@@ -1,7 +1,6 @@
 package droidconc.android.patches;
 
 import android.graphics.Canvas;
-import android.graphics.Picture;
 import android.graphics.PixelFormat;
 import android.graphics.Rect;
 import android.os.Looper;
@@ -11,20 +10,20 @@ import android.view.SurfaceHolder;
 import android.view.SurfaceView;
 import droidconc.android.Hidden;
 import droidconc.link.Replaces;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.WeakHashMap;
 
 /** Gives each SurfaceView that is shown a surface, whose canvas records, and paces those who draw on it. */
 public final class Surfaces {
   /** The surfaces that exist, with their frames. */
-  private static final Map<Surface, Rect> FRAMES = Collections.synchronizedMap(new WeakHashMap<>());
-  private static final Map<Canvas, Picture> RECORDINGS = Collections.synchronizedMap(new WeakHashMap<>());
+  private static final Map<Surface, Rect> FRAMES = new HashMap<>();
+  private static final Map<Canvas, Recording> RECORDINGS = new HashMap<>();
 
   private Surfaces() {}
 
   public static void reset() {
     FRAMES.clear();
+    RECORDINGS.values().forEach(Recording::close);
     RECORDINGS.clear();
   }
 
@@ -76,20 +75,18 @@ public final class Surfaces {
     if (frame == null) {
       return null;
     }
-    Picture picture = new Picture();
-    Canvas canvas = picture.beginRecording(frame.width(), frame.height());
-    RECORDINGS.put(canvas, picture);
-    return canvas;
+    Recording recording = Recording.begin(frame.width(), frame.height());
+    RECORDINGS.put(recording.canvas(), recording);
+    return recording.canvas();
   }
 
   @Replaces({"android.view.SurfaceView$2", "android.view.Surface"})
   public static void unlockCanvasAndPost(Object holder, Canvas canvas) {
-    Picture picture = RECORDINGS.remove(canvas);
-    if (picture == null) {
+    Recording recording = RECORDINGS.remove(canvas);
+    if (recording == null) {
       throw new IllegalArgumentException("canvas object must be the same instance that was previously returned by lockCanvas");
     }
-    picture.endRecording();
-    picture.close();
+    recording.close();
   }
 
   static void awaitFrame() {
