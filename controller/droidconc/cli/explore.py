@@ -9,13 +9,19 @@ from droidconc.cli import options
 
 def explore(
     target: options.Target,
-    strategy: Annotated[str, Option(metavar="NAME", help="contest, or classic: the same without pruning.")] = "contest",
-    bound: Annotated[int, Option("-k", min=1, metavar="N", help="The length of the longest sequences.")] = 4,
+    strategy: Annotated[
+        str | None,
+        Option(metavar="NAME", help="auto (the default), contest, classic, or the baselines crawl and monkey."),
+    ] = None,
+    bound: Annotated[
+        int | None, Option("-k", min=1, metavar="N", help="Try every sequence up to this length, with contest.")
+    ] = None,
     prune: Annotated[
-        str | None, Option(metavar="LIST", help="Any of read-only, independence, merge and views. By default, all.")
+        str | None, Option(metavar="LIST", help="For contest: any of read-only, independence, merge and views.")
     ] = None,
     kinds: Annotated[
-        str | None, Option(metavar="LIST", help="Any of tap, long, back, menu, key and wait; or all. By default, tap.")
+        str | None,
+        Option(metavar="LIST", help="Kinds of event, such as tap,text,back. By default all; for contest, tap."),
     ] = None,
     time: options.Time = None,
     events: options.Events = None,

@@ -3,19 +3,10 @@
 from collections.abc import Mapping
 
 from droidconc.explore.choices import Choice
-from droidconc.explore.path import Path, indexed
+from droidconc.explore.path import Path, with_inputs
 from droidconc.model.event import Event
 from droidconc.model.expr import Expr, Value
 from droidconc.runner.protocol import Runner
-
-
-def _solved(event: Event, position: int, inputs: Mapping[Expr, Value]) -> Event:
-    return event.with_parameters(
-        {
-            str(variable.value): inputs.get(indexed(variable, position), value)
-            for variable, value in event.inputs.items()
-        }
-    )
 
 
 class Executor:
@@ -39,7 +30,7 @@ class Executor:
                 self._at = None
                 return replayed
             prefix = prefix if same_inputs else replayed
-        path = self._fire(prefix, choice, _solved(choice.event, len(prefix) + 1, inputs))
+        path = self._fire(prefix, choice, with_inputs(choice.event, len(prefix) + 1, inputs))
         self._at = path
         if self._skips_resets and path.is_read_only:
             self._runner.forget()
@@ -53,7 +44,7 @@ class Executor:
             if path.step.ends_run:
                 break
             assert earlier.choice is not None
-            path = self._fire(path, earlier.choice, _solved(earlier.events[-1], len(earlier), inputs))
+            path = self._fire(path, earlier.choice, with_inputs(earlier.events[-1], len(earlier), inputs))
             faithful &= path.step.branches == earlier.step.branches and path.step.activity == earlier.step.activity
         self.divergences += not faithful
         return path

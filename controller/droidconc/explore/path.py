@@ -8,7 +8,7 @@ from typing import NamedTuple
 from droidconc.explore.choices import Choice
 from droidconc.model.evaluate import evaluate
 from droidconc.model.event import Event
-from droidconc.model.expr import Expr, Value, const, substitute, var
+from droidconc.model.expr import TRUE, Expr, Value, const, substitute, var
 from droidconc.model.step import Decision, Step, Write
 
 
@@ -25,6 +25,16 @@ def indexed(variable: Expr, position: int) -> Expr:
     return var(variable.sort, f"{variable.value}#{position}")
 
 
+def with_inputs(event: Event, position: int, inputs: Mapping[Expr, Value]) -> Event:
+    """The event at `position`, with the values that `inputs` has for its parameters."""
+    return event.with_parameters(
+        {
+            str(variable.value): inputs.get(indexed(variable, position), value)
+            for variable, value in event.inputs.items()
+        }
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Path:
     step: Step  # That of the last event, or of the launch.
@@ -33,7 +43,7 @@ class Path:
     events: tuple[Event, ...] = ()
     inputs: Mapping[Expr, Value] = field(default_factory=dict)
     store: Mapping[str, Slot] = field(default_factory=dict)
-    premises: tuple[Expr, ...] = ()  # The parent's condition, and the domain of the last event.
+    domain: Expr = TRUE  # That of the last event.
     decisions: tuple[Decision, ...] = ()  # Those of the last event that depend on some input.
     changed: tuple[str, ...] = ()  # The locations that the last event gave another value, symbolically.
 
@@ -43,9 +53,14 @@ class Path:
     def __len__(self) -> int:
         return len(self.events)
 
+    @property
+    def constraints(self) -> list[Expr]:
+        """Those that the last event added."""
+        return [self.domain, *(decision.condition for decision in self.decisions)]
+
     @cached_property
-    def condition(self) -> tuple[Expr, ...]:
-        return (*self.premises, *(decision.condition for decision in self.decisions))
+    def condition(self) -> list[Expr]:
+        return [constraint for prefix in self.prefixes() for constraint in prefix.constraints]
 
     @property
     def is_read_only(self) -> bool:
@@ -53,16 +68,16 @@ class Path:
 
     def prefixes(self) -> Iterator["Path"]:
         """From the first event's to itself."""
-        if self.parent is not None:
-            yield from self.parent.prefixes()
-            yield self
+        chain = [self]
+        while chain[-1].parent is not None:
+            chain.append(chain[-1].parent)
+        return reversed(chain[:-1])
 
     def extend(self, choice: Choice, event: Event, step: Step) -> "Path":
         renamed = {variable: indexed(variable, len(self) + 1) for variable in event.inputs}
         inputs = {**self.inputs, **{renamed[variable]: value for variable, value in event.inputs.items()}}
         replacements = {variable: self._recall(variable, value) for variable, value in step.values.items()} | renamed
         domain = substitute(choice.domain, replacements)
-        premises = (*self.condition, domain) if domain.variables else self.condition
         decisions: dict[Expr, Decision] = {}
         for decision in step.decisions:
             if (condition := substitute(decision.condition, replacements)).variables:
@@ -72,7 +87,7 @@ class Path:
         events = (*self.events, event)
         if step.opaque:  # Nothing is known of what it wrote, so only this very sequence is known to end here.
             store["opaque"] = Slot("", repr(events), None)
-        return Path(step, self, choice, events, inputs, store, premises, (*decisions.values(),), (*changed,))
+        return Path(step, self, choice, events, inputs, store, domain, (*decisions.values(),), (*changed,))
 
     def _recall(self, variable: Expr, value: Value) -> Expr:
         """What a location held. Its term counts only if it gives the value that was really read."""

@@ -2,37 +2,56 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from random import Random
 
 from droidconc.errors import InputError
+from droidconc.explore.auto import Auto
 from droidconc.explore.choices import choices_among
 from droidconc.explore.contest import Contest
+from droidconc.explore.crawl import crawl
+from droidconc.explore.monkey import monkey
+from droidconc.explore.path import Path
 from droidconc.explore.pruning import PRUNINGS
+from droidconc.explore.walk import Walk
 from droidconc.model.event import PARAMETERS
 from droidconc.results.run import Run, Summary
 
-STRATEGIES = ("contest", "classic")
+_EXHAUSTIVE = ("contest", "classic")
+STRATEGIES = ("auto", *_EXHAUSTIVE, "crawl", "monkey")
 # `views` acts before an event is run: views that pass a touch to the same handlers take one path between them.
 PRUNING_NAMES = (*PRUNINGS, "views")
+_DEFAULT_BOUND = 4
 
 
 @dataclass(frozen=True)
 class Plan:
     strategy: str
+    kinds: Sequence[str]
     bound: int
     prunings: Sequence[str]
-    kinds: Sequence[str]
 
 
-def make_plan(strategy: str, bound: int, prunings: Sequence[str] | None, kinds: Sequence[str] | None) -> Plan:
+def make_plan(
+    strategy: str | None = None,
+    bound: int | None = None,
+    prunings: Sequence[str] | None = None,
+    kinds: Sequence[str] | None = None,
+) -> Plan:
     """Checks the user's choices, and fills in the strategy's defaults."""
-    (strategy,) = _among("--strategy", [strategy], STRATEGIES)
+    is_bounded = bound is not None or prunings is not None
+    default = "contest" if is_bounded else "auto"
+    (strategy,) = _among("--strategy", [default if strategy is None else strategy], STRATEGIES)
+    if is_bounded and strategy not in _EXHAUSTIVE:
+        raise InputError(f"-k and --prune belong to contest and classic; limit {strategy} with --events or --time")
     if prunings is None:
-        prunings = PRUNING_NAMES if strategy == "contest" else ["none"]
+        prunings = ["none" if strategy == "classic" else "all"]
     prunings = _among("--prune", prunings, PRUNING_NAMES, all=PRUNING_NAMES, none=())
     if strategy == "classic" and prunings:
         raise InputError("classic is the search with no pruning; use --strategy contest with --prune")
-    kinds = _among("--kinds", ["tap"] if kinds is None else kinds, list(PARAMETERS), all=list(PARAMETERS))
-    return Plan(strategy, bound, prunings, kinds)
+    if kinds is None:
+        kinds = ["tap" if strategy in _EXHAUSTIVE else "all"]
+    kinds = _among("--kinds", kinds, list(PARAMETERS), all=list(PARAMETERS))
+    return Plan(strategy, kinds, bound or _DEFAULT_BOUND, prunings)
 
 
 def _among(option: str, given: Sequence[str], known: Sequence[str], **groups: Sequence[str]) -> list[str]:
@@ -45,15 +64,34 @@ def _among(option: str, given: Sequence[str], known: Sequence[str], **groups: Se
 
 def explore(run: Run, plan: Plan) -> Summary:
     choices = choices_among(plan.kinds, by_handlers="views" in plan.prunings)
-    contest = Contest(run.runner, choices, plan.prunings, lambda path: run.findings.propose(path.events, path.step))
-    run.details = lambda: {
+    chance = Random(run.app.seed)
+
+    def observe(path: Path) -> None:
+        run.findings.propose(path.events, path.step)
+
+    run.details = lambda: {"kinds": plan.kinds}
+    if plan.strategy == "monkey":
+        return run.perform(lambda: monkey(run.runner, plan.kinds, chance, run.findings.propose))
+    if plan.strategy == "crawl":
+        return run.perform(lambda: crawl(Walk(run.runner, choices, "off", observe), chance))
+    if plan.strategy == "auto":
+        auto = Auto(run.runner, choices, run.app.scope.branches, chance, observe)
+        run.details = lambda: {"kinds": plan.kinds, "solver_calls": auto.solver.calls}
+        return run.perform(auto.search)
+    contest = Contest(run.runner, choices, plan.prunings, observe)
+    run.details = lambda: _details(contest, plan)
+    return run.perform(lambda: contest.search(plan.bound))
+
+
+def _details(contest: Contest, plan: Plan) -> Summary:
+    return {
         "k": plan.bound,
         "kinds": plan.kinds,
         "prune": plan.prunings,
         "paths": [level.paths for level in contest.levels],
         "levels": [{**vars(level), "pruned": dict(level.pruned)} for level in contest.levels],
         "divergences": contest.divergences,
+        "solver_calls": contest.solver.calls,
         "solver_timeouts": contest.solver.timeouts,
         "writes": {"ignored": dict(contest.ignored.most_common()), "blocking": dict(contest.blocking.most_common())},
     }
-    return run.perform(lambda: contest.search(plan.bound))

@@ -56,7 +56,7 @@ def symex(executor: Executor, solver: Solver, prefix: Path, choice: Choice) -> I
     while pending:
         fork = pending.pop()
         witness = fork.witness
-        holding = witness.condition[: len(witness.premises) + fork.depth]
+        holding = witness.condition[: len(witness.condition) - len(witness.decisions) + fork.depth]
         while not fork.is_complete:
             model = solver.solve(holding, [negate(arm) for arm in fork.arms.values()], witness.inputs)
             if model is None:

@@ -11,12 +11,15 @@ from droidconc.results.faults import environment_cause
 from droidconc.results.folder import RunFolder
 from droidconc.results.trace import Trace
 from droidconc.runner.app import AppRunner
+from droidconc.runner.budget import Budget
 
 _ATTEMPTS = 3  # At confirming one thing, each with another sequence.
 
 
 class Findings:
-    def __init__(self, app: AppRunner, folder: RunFolder) -> None:
+    def __init__(self, app: AppRunner, folder: RunFolder, budget: Budget) -> None:
+        self._budget = budget
+        self._first_seen: dict[Hashable, tuple[int, float]] = {}  # The cost and the seconds spent by then.
         self._app = app
         self._folder = folder
         self._pending: list[tuple[Sequence[Event], set[Hashable]]] = []
@@ -38,6 +41,10 @@ class Findings:
             claims.add((*step.crash.identity, step.crash.site))
         if claims := claims - self._settled:
             self._settled |= claims
+            moment = (self._budget.cost, round(self._budget.seconds, 2))
+            self._first_seen.update((claim, moment) for claim in claims if claim not in self._first_seen)
+            if self._pending and (earlier := self._pending[-1][0]) == events[: len(earlier)]:
+                claims |= self._pending.pop()[1]  # One replay serves a sequence and its prefixes.
             self._pending.append((events, claims))
 
     def confirm(self) -> None:
@@ -73,11 +80,15 @@ class Findings:
 
     def summary(self) -> dict[str, Any]:
         declared = self._app.apk.manifest.activities
+        covered = sorted(self.covered)
+        moments = sorted(self._first_seen.get(branch, (self._budget.cost, self._budget.seconds)) for branch in covered)
+        growth = {cost: [cost, round(seconds, 2), count] for count, (cost, seconds) in enumerate(moments, 1)}
         return {
-            "branches": {"total": len(self._app.scope.branches), "covered": sorted(self.covered)},
+            "branches": {"total": len(self._app.scope.branches), "covered": covered},
             "activities": {"total": len(declared), "reached": sorted(self.activities.intersection(declared))},
             "crashes": list(self.crashes.values()),
             "environment_faults": [{"cause": cause, "count": count} for cause, count in self.faults.most_common()],
             "tests": self.tests,
+            "growth": list(growth.values()),
             "unconfirmed": self.unconfirmed,
         }

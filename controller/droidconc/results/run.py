@@ -18,7 +18,7 @@ class Run:
         self.strategy = strategy
         self.budget = budget
         self.folder = RunFolder(out, app.apk.manifest.package)
-        self.findings = Findings(app, self.folder)
+        self.findings = Findings(app, self.folder, budget)
         self.runner = MeteredRunner(app, budget, self.findings.confirm)
         self.details: Callable[[], Summary] = dict  # What the command adds to the summary.
         self.stopped = "running"

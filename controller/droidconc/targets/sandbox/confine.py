@@ -20,7 +20,9 @@ _LIBRARIES = ("/usr/lib", "/usr/lib64", "/lib", "/lib64")
 _SETTINGS = Path("/proc/sys")
 
 
-def command(program: Sequence[str], readable: Mapping[str, Path], writable: Mapping[str, Path] | None = None) -> list[str]:
+def command(
+    program: Sequence[str], readable: Mapping[str, Path], writable: Mapping[str, Path] | None = None
+) -> list[str]:
     """The command that runs `program` confined. The mappings give the files that it sees, by their paths inside."""
     arguments = [_tool("prlimit", "util-linux"), f"--data={MEMORY_BYTES}", f"--cpu={CPU_SECONDS}", "--core=0"]
     arguments += [f"--nofile={min(OPEN_FILES, os.sysconf('SC_OPEN_MAX'))}", _tool("bwrap", "bubblewrap")]

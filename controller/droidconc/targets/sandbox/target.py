@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 
 import frida
@@ -11,7 +12,7 @@ class Sandbox:
     """The confined JVM as a Target. It starts at once, so that it boots while the controller gets ready."""
 
     def __init__(self, apk: Path, *, check_jni: bool = False) -> None:
-        self._start = lambda: SandboxProcess(apk, check_jni=check_jni)
+        self._start = partial(SandboxProcess, apk, check_jni=check_jni)
         self._process = self._start()
         self._used = False
 

@@ -1,0 +1,87 @@
+"""Names for what can be done on a screen, under which it is recognised on other screens and in other lives."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from droidconc.explore.choices import Choice
+from droidconc.model.event import Event
+from droidconc.model.screen import Screen, Trait, Widget
+from droidconc.model.step import Step
+
+_ACTS = Trait.CLICKABLE | Trait.LONG_CLICKABLE | Trait.CUSTOM_TOUCH | Trait.SLIDER | Trait.LIST
+# The parameters that are data for an action. The others, such as a broadcast's name, tell actions apart.
+_DATA = {"x", "y", "to_x", "to_y", "text", "value", "ms"}
+
+
+class Family(NamedTuple):
+    """Actions that probably behave alike, such as taps on the rows of one list."""
+
+    activity: str
+    kind: str
+    widget: str
+
+
+class Action(NamedTuple):
+    family: Family
+    window: str  # A dialog's first line.
+    label: str
+
+
+def actions_on(step: Step, choices: list[Choice]) -> dict[Action, Choice]:
+    window = _window_of(step.screen)
+    found: dict[Action, Choice] = {}
+    for choice in choices:
+        widget, label = _subject(choice.event, step.screen)
+        action = Action(Family(step.activity, choice.event.kind, widget), window, label)
+        twins = 1
+        while action in found:
+            twins += 1
+            action = action._replace(label=f"{label} ({twins})")
+        found[action] = choice
+    return found
+
+
+@lru_cache(maxsize=8192)
+def _subject(event: Event, screen: Screen) -> tuple[str, str]:
+    manner = " ".join(str(value) for name, value in event.parameters if name not in _DATA)
+    if "to_x" in dict(event.parameters):
+        manner += str([(event.number(f"to_{axis}") - event.number(axis)) // 100 for axis in "xy"])
+    widget = event.widget.find(screen) if event.widget else None
+    if widget is None:
+        return "", manner
+    handler = _handlers(screen).get(widget)
+    if handler is None:
+        return "background", manner
+    has_label = not handler.traits & (Trait.EDITABLE | Trait.LIST) and event.kind in ("tap", "long")
+    return f"{handler.kind}#{handler.id}", (_first_text(handler) if has_label else "") + manner
+
+
+@lru_cache(maxsize=256)
+def _handlers(screen: Screen) -> dict[Widget, Widget]:
+    """For each widget, the nearest one around it that reacts to a touch, or the row of a list that it is in."""
+    found: dict[Widget, Widget] = {}
+
+    def visit(widget: Widget, around: Widget | None, is_row: bool) -> None:
+        if is_row or widget.traits & (_ACTS | Trait.EDITABLE | Trait.SCROLLABLE):
+            around = widget
+        if around is not None:
+            found[widget] = around
+        for child in widget.children:
+            visit(child, around, Trait.LIST in widget.traits)
+
+    for window in screen.windows:
+        visit(window.root, None, False)
+    return found
+
+
+def _first_text(widget: Widget) -> str:
+    """Long numbers are dropped, since a clock or a total would make a new action each time."""
+    texts = (each.text or each.description for each in widget.walk() if Trait.EDITABLE not in each.traits)
+    text = next(filter(None, texts), "")[:40]
+    return text if len(text) <= 2 else re.sub(r"\d+", "0", text)
+
+
+def _window_of(screen: Screen) -> str:
+    front = screen.focused_window
+    return _first_text(front.root) or "popup" if front is not None and front is not screen.windows[-1] else ""
