@@ -55,13 +55,13 @@ def load_trace(path: Path) -> Trace:
         events = []
         for number, row in enumerate(_member(content, "events", list), 1):
             place = f"event {number}"
-            events.append(_event(row))
+            events.append(event_from_json(row))
     except ValueError as error:
         raise InputError(f"{path}: in {place}, {error}") from error
     return Trace(package, tuple(events), seed, branches, crash)
 
 
-def _event(row: object) -> Event:
+def event_from_json(row: object) -> Event:
     kind = _member(row, "kind", str).lower()
     if kind not in PARAMETERS:
         raise ValueError(f"the kind {kind!r} is not one of {', '.join(PARAMETERS)}")

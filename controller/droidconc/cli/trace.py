@@ -1,0 +1,25 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from droidconc.cli import options
+
+
+def trace(
+    target: options.Target,
+    glob: Annotated[
+        str, Option("--filter", metavar="GLOB", help="Show only the events with such a widget, method or field.")
+    ] = "",
+    record: Annotated[Path | None, Option(metavar="FILE", help="Save what you do as a trace to replay.")] = None,
+    seed: options.Seed = 0,
+    scope: options.Scope = None,
+    config: options.ConfigFile = None,
+) -> None:
+    """Watch what each event does while you use the app, and flip its branches. Piped, it prints JSON lines."""
+    from droidconc.cli import running, tracing
+    from droidconc.trace.sources import DrivenApp
+
+    tracing.check_record(record)
+    with running.open_target(target, scope, config, seed) as app:
+        tracing.follow(app, DrivenApp(app), target, glob, record)

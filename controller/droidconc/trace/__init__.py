@@ -1,0 +1,1 @@
+"""Follows an app event by event while a person uses it."""
