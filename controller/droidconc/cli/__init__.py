@@ -6,6 +6,7 @@ import typer
 
 from droidconc.cli.explore import demo, explore
 from droidconc.cli.replay import replay
+from droidconc.cli.trace import trace
 from droidconc.errors import DroidconcError
 
 app = typer.Typer(
@@ -15,7 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (demo, explore, replay):
+for command in (demo, explore, replay, trace):
     app.command()(command)
 
 

@@ -28,6 +28,7 @@ _LEVELS = (
 )
 _INFIX = {op: (sign, level) for level, signs in enumerate(_LEVELS, 1) for op, sign in signs.items()}
 _COMPARISONS = {*_LEVELS[5], *_LEVELS[6]}
+_ON_BITS = ("or", "xor", "and", "shl", "shr", "ushr")
 _PREFIX = {"neg": "-", "invert": "~", "not": "!", "byte": "(byte) ", "short": "(short) ", "char": "(char) "}
 _TYPES = {"I": "int", "J": "long", "F": "float", "D": "double"}
 _TRUTHS = (const("I", 1), const("I", 0))
@@ -95,7 +96,9 @@ def formula(expr: Expr, name: Namer = short_name) -> str:
             return _Printed(text, _UNARY if text.startswith("-") else _ATOM)
         if op in _INFIX and len(args) > 1:
             sign, level = _INFIX[op]
-            operands = [show(args[0]).within(level), *(show(arg).within(level + 1) for arg in args[1:])]
+            # Few readers know how the operators on bits bind, so their operands always get brackets.
+            first, rest = (_UNARY, _UNARY) if op in _ON_BITS else (level, level + 1)
+            operands = [show(args[0]).within(first), *(show(arg).within(rest) for arg in args[1:])]
             return _Printed(f" {sign} ".join(operands), level)
         if op in _PREFIX or (op == "cast" and part.sort in _TYPES):
             sign = _PREFIX.get(op) or f"({_TYPES[part.sort]}) "

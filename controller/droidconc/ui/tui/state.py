@@ -85,7 +85,8 @@ class State:
     def _command(self, key: str) -> None:
         steps = {"up": -1, "k": -1, "down": 1, "j": 1, "pageup": -self.page, "pagedown": self.page}
         if distance := (steps | {"home": -_FAR, "g": -_FAR, "end": _FAR, "G": _FAR}).get(key):
-            return self._move(distance)
+            self._move(distance)
+            return
         match key, self.pane:
             case "q", _:
                 self.wants_to_quit = True

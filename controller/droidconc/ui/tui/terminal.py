@@ -12,7 +12,13 @@ from droidconc.ui.tui.view import draw
 
 _KEY_SECONDS = 0.02
 _FRAME_SECONDS = 0.1  # Between frames that only new events call for.
-_NAMES = {Keys.Enter: "enter", Keys.ControlJ: "enter", Keys.Tab: "tab", Keys.BackTab: "tab", Keys.Backspace: "backspace"}
+_NAMES = {
+    Keys.Enter: "enter",
+    Keys.ControlJ: "enter",
+    Keys.Tab: "tab",
+    Keys.BackTab: "tab",
+    Keys.Backspace: "backspace",
+}
 
 
 def show(state: State) -> None:

@@ -44,6 +44,7 @@ def draw(state: State, width: int, height: int) -> RenderableType:
     if width < MIN_WIDTH or height < MIN_HEIGHT:
         return Text(f"The window must be at least {MIN_WIDTH}x{MIN_HEIGHT}. q leaves.")
     room = height - 2
+    body: list[RenderableType]
     if state.shows_help:
         body = [_help(state, width, room)]
     elif state.pane is Pane.OPENED:
@@ -85,11 +86,11 @@ def _window(cursor: int, length: int, height: int) -> range:
 def _header(state: State, width: int) -> Text:
     covered, total = state.latest.covered if state.latest else 0, state.describer.total_branches
     filled = _BAR * covered // max(1, total)
-    bar = [("━" * filled, "green"), ("━" * (_BAR - filled), "bright_black"), " "] if width >= 70 else []
+    bar = Text.assemble(("━" * filled, "green"), ("━" * (_BAR - filled), "bright_black"), " ") if width >= 70 else ""
     mode = (f" PAUSED +{state.waiting:,} ", "black on yellow") if state.is_paused else (" LIVE ", "black on green")
     activity = state.latest.step.activity.rpartition(".")[2] if state.latest else ""
     left = Text.assemble(plain(state.describer.package, "bold"), " ", plain(activity))
-    return _line(left, Text.assemble(*bar, f"{covered:,}/{total:,} branches ", mode), width)
+    return _line(left, Text.assemble(bar, f"{covered:,}/{total:,} branches ", mode), width)
 
 
 def _footer(state: State, width: int) -> Text:
@@ -192,7 +193,7 @@ def _title(entry: Entry | None) -> Text:
 
 
 def _details(state: State, width: int, height: int) -> Panel:
-    """Where not all fits, the longest sections give way, so that each is seen. Branches that no input decides go first."""
+    """Where not all fits, the longest sections give way, so that each is seen; first, the branches without a ◆."""
     sections: dict[str, list[int]] = {}
     for index, row in enumerate(state.rows):
         if row.section != "stack":
@@ -215,7 +216,10 @@ def _opened(state: State, width: int, height: int) -> Group:
     full = [row.text]
     if row.constraint:
         condition = state.selected.step.decisions[row.constraint.decision].condition
-        full = [plain(row.constraint.text[:1000]), plain(f"where {values_read(state.selected, condition)[:1000]}", "cyan")]
+        full = [
+            plain(row.constraint.text[:1000]),
+            plain(f"where {values_read(state.selected, condition)[:1000]}", "cyan"),
+        ]
     note = f"{state.row + 1:,} of {len(state.rows):,}"
     return Group(
         _panel(_title(state.selected), lines, width, height - lower, focused=True, note=note),
