@@ -68,12 +68,15 @@ class AppRunner:
 
     def replay(self, events: Sequence[Event], mode: Mode = "off") -> list[Step]:
         """The Steps of the launch and of each event, up to one that ends the run."""
-        steps = [self.restart(mode)]
+        return list(self.steps(events, mode))
+
+    def steps(self, events: Sequence[Event], mode: Mode = "off") -> Iterator[Step]:
+        """The same one at a time, so that the caller can stop early."""
+        yield (step := self.restart(mode))
         for event in events:
-            if steps[-1].ends_run:
+            if step.ends_run:
                 break
-            steps.append(self.fire(event.adapted(self.screen)))
-        return steps
+            yield (step := self.fire(event.adapted(self.screen)))
 
     def _command(self, body: dict[str, Any]) -> Step:
         assert self._agent is not None, "a run that has ended takes no more events"

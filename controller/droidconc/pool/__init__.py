@@ -1,0 +1,1 @@
+"""Many copies of one app, in sandboxes or on devices, on this host or on a Ray cluster."""

@@ -1,0 +1,97 @@
+"""The paper's experiment: 500 random taps for each activity that they reach, on an app that is made flaky.
+
+python -m scripts.minimize.flaky FOLDER_OF_APKS
+"""
+
+import argparse
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import mean, median
+from typing import NamedTuple
+
+from droidconc.minimize.goals import Goal
+from droidconc.minimize.judge import Judge
+from droidconc.minimize.oracle import Events, Outcome
+from droidconc.minimize.parameters import Parameters
+from droidconc.minimize.schedulers import SCHEDULERS
+from droidconc.minimize.session import DEFAULT, Method, Minimisation
+from droidconc.runner.app import open_app
+from scripts.minimize.apps import FlakyOracle, RecordedApp, random_taps
+
+_RELIABILITY_RUNS = 200
+
+
+class Row(NamedTuple):
+    runs: int
+    rounds: int
+    length: int
+    reliability: float
+
+
+def flaky(app: RecordedApp, activity: str, seed: str) -> FlakyOracle:
+    goal = Goal(activities=frozenset([activity]))
+    return FlakyOracle(app, goal, random.Random(seed), dropped=0.01, dialog_at_launch=0.25, dialog_later=0.005)
+
+
+def cases(app: RecordedApp, traces: Sequence[Events]) -> Iterator[tuple[str, Events]]:
+    """Each activity but the first, with a trace that reaches it 18 times in 20."""
+    reached = {trace: dict.fromkeys(node.step.activity for node in app.nodes(trace)) for trace in traces}
+    first = next(iter(reached[traces[0]]))
+    for activity in sorted({name for names in reached.values() for name in names} - {first, ""}):
+        judge = Judge(flaky(app, activity, "selection"), Parameters(), (), [])
+        if trace := next((trace for trace in traces if activity in reached[trace] and judge.passes(trace)), None):
+            yield activity, trace
+
+
+def measure(app: RecordedApp, activity: str, trace: Events, scheduler: str, tried: set[Events]) -> Row:
+    oracle = flaky(app, activity, scheduler)
+
+    class Watched:
+        width = 1
+
+        def run(self, traces: Sequence[Events], *, shadowed: bool = False) -> list[Outcome]:
+            tried.update(traces)
+            return oracle.run(traces, shadowed=shadowed)
+
+    # The trace was chosen for passing a harder test, so bad luck in the check of the input does not leave a gap.
+    minimisation = Minimisation(trace, Watched(), Method(scheduler, input_threshold=1))
+    minimisation.perform()
+    outcomes = flaky(app, activity, "reliability").run([minimisation.trace] * _RELIABILITY_RUNS)
+    reliability = mean(outcome.reached is not None for outcome in outcomes)
+    return Row(minimisation.runs, minimisation.rounds, len(minimisation.trace), reliability)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--traces", type=int, default=10, help="the random traces for each app")
+    parser.add_argument("--schedulers", nargs="*", default=[*SCHEDULERS, DEFAULT])
+    parser.add_argument("--prior", action="store_true", help="also count the rates of round-robin's subtraces")
+    options = parser.parse_args()
+    rows: defaultdict[str, list[Row]] = defaultdict(list)
+    rates: Counter[int] = Counter()
+    for path in sorted(options.folder.glob("*.apk")):
+        with open_app(path) as runner:
+            app = RecordedApp(runner)
+            for activity, trace in cases(app, [random_taps(seed) for seed in range(options.traces)]):
+                for scheduler in options.schedulers:
+                    tried: set[Events] = set()
+                    rows[scheduler].append(measure(app, activity, trace, scheduler, tried))
+                    print(activity, scheduler, rows[scheduler][-1], flush=True)
+                    for each in sorted(tried, key=str) if options.prior and scheduler == "round-robin" else ():
+                        outcomes = flaky(app, activity, str(rates.total())).run([each] * Parameters.trials)
+                        rates[sum(outcome.reached is not None for outcome in outcomes)] += 1
+    print("\n| Scheduler | Mean runs | Median runs | Mean rounds | Mean length | Mean reliability |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for scheduler, results in rows.items():
+        runs, rounds, lengths, reliabilities = zip(*results, strict=True)
+        figures = f"{mean(runs):.0f} | {median(runs):.0f} | {mean(rounds):.1f} | {mean(lengths):.2f}"
+        print(f"| {scheduler} | {figures} | {mean(reliabilities):.1%} |")
+    if options.prior:
+        print("Subtraces by their successes in 20:", tuple(rates[each] for each in range(Parameters.trials + 1)))
+
+
+if __name__ == "__main__":
+    main()
