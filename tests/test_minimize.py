@@ -73,7 +73,9 @@ class Shop:
 def shop_traces(count, length=1500):
     chance = random.Random(0)
     traces = ([key(30), *(key(chance.randrange(24)) for _ in range(length))] for _ in range(1000))
-    return [trace for trace, _ in zip(filter(lambda t: Shop().play(t, False).reached, traces), range(count), strict=False)]
+    return [
+        trace for trace, _ in zip(filter(lambda t: Shop().play(t, False).reached, traces), range(count), strict=False)
+    ]
 
 
 def test_five_among_500_take_fewer_runs_than_cdd_and_picire():
@@ -103,7 +105,9 @@ def test_a_goal_that_the_launch_reaches_needs_no_events(scheduler, length):
     assert minimised(HAYSTACK[:length], Predicate(lambda _: True), scheduler).trace == ()
 
 
-@pytest.mark.parametrize(("scheduler", "successes", "accepted"), [("greedy", 14, False), ("greedy", 15, True), (DEFAULT, 0, False)])
+@pytest.mark.parametrize(
+    ("scheduler", "successes", "accepted"), [("greedy", 14, False), ("greedy", 15, True), (DEFAULT, 0, False)]
+)
 def test_the_input_is_checked(scheduler, successes, accepted):
     oracle = Predicate(lambda trace: oracle.calls == 20 and next(answers))
     answers = iter([True] * successes + [False] * 20)
@@ -127,7 +131,9 @@ def test_the_result_survives_a_dialog_that_is_only_sometimes_there():
 
 def test_flakiness_that_only_the_result_shows_sends_the_search_back():
     chance = random.Random(1)
-    oracle = Predicate(lambda trace: key(9) in trace and (key(4) in trace or oracle.calls < 30 or chance.random() < 0.5))
+    oracle = Predicate(
+        lambda trace: key(9) in trace and (key(4) in trace or oracle.calls < 30 or chance.random() < 0.5)
+    )
     result = minimised(HAYSTACK[:12], oracle)
     assert result.trace == (key(4), key(9))
     assert result.runs == oracle.calls - 40
@@ -136,7 +142,9 @@ def test_flakiness_that_only_the_result_shows_sends_the_search_back():
 @pytest.mark.parametrize("seed", range(5))
 def test_when_nothing_passes_the_result_is_short_and_comes_with_its_rate(seed):
     chance = random.Random(seed)
-    result = minimised(HAYSTACK[:100], Predicate(lambda trace: {key(7), key(60)} <= set(trace) and chance.random() < 0.6))
+    result = minimised(
+        HAYSTACK[:100], Predicate(lambda trace: {key(7), key(60)} <= set(trace) and chance.random() < 0.6)
+    )
     assert result.trace == (key(7), key(60))
     assert 5 < result.check.successes < 18
 

@@ -89,7 +89,8 @@ def expected_rounds(count, parameters, schedules):
 
 
 @pytest.mark.parametrize(
-    ("count", "trials", "threshold", "size"), [(2, 8, 6, 5), (2, 6, 6, 4), (3, 5, 4, 3), (3, 5, 3, 4), (4, 3, 2, 3), (5, 2, 2, 3)]
+    ("count", "trials", "threshold", "size"),
+    [(2, 8, 6, 5), (2, 6, 6, 4), (3, 5, 4, 3), (3, 5, 3, 4), (4, 3, 2, 3), (5, 2, 2, 3)],
 )
 def test_the_policy_matches_brute_force(count, trials, threshold, size):
     parameters = Parameters(trials=trials, threshold=threshold, round_size=size)

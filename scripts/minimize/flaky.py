@@ -14,7 +14,7 @@ from typing import NamedTuple
 from droidconc.minimize.goals import Goal
 from droidconc.minimize.judge import Judge
 from droidconc.minimize.oracle import Events, Outcome
-from droidconc.minimize.parameters import Parameters
+from droidconc.minimize.parameters import Parameters, Tally
 from droidconc.minimize.schedulers import SCHEDULERS
 from droidconc.minimize.session import DEFAULT, Method, Minimisation
 from droidconc.runner.app import open_app
@@ -45,15 +45,17 @@ def cases(app: RecordedApp, traces: Sequence[Events]) -> Iterator[tuple[str, Eve
             yield activity, trace
 
 
-def measure(app: RecordedApp, activity: str, trace: Events, scheduler: str, tried: set[Events]) -> Row:
+def measure(app: RecordedApp, activity: str, trace: Events, scheduler: str, tried: dict[Events, Tally]) -> Row:
     oracle = flaky(app, activity, scheduler)
 
     class Watched:
         width = 1
 
         def run(self, traces: Sequence[Events], *, shadowed: bool = False) -> list[Outcome]:
-            tried.update(traces)
-            return oracle.run(traces, shadowed=shadowed)
+            outcomes = oracle.run(traces, shadowed=shadowed)
+            for each, outcome in zip(traces, outcomes, strict=True):
+                tried[each] = tried.get(each, Tally()).plus(outcome.reached is not None)
+            return outcomes
 
     # The trace was chosen for passing a harder test, so bad luck in the check of the input does not leave a gap.
     minimisation = Minimisation(trace, Watched(), Method(scheduler, input_threshold=1))
@@ -68,7 +70,6 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--traces", type=int, default=10, help="the random traces for each app")
     parser.add_argument("--schedulers", nargs="*", default=[*SCHEDULERS, DEFAULT])
-    parser.add_argument("--prior", action="store_true", help="also count the rates of round-robin's subtraces")
     options = parser.parse_args()
     rows: defaultdict[str, list[Row]] = defaultdict(list)
     rates: Counter[int] = Counter()
@@ -77,20 +78,18 @@ def main() -> None:
             app = RecordedApp(runner)
             for activity, trace in cases(app, [random_taps(seed) for seed in range(options.traces)]):
                 for scheduler in options.schedulers:
-                    tried: set[Events] = set()
+                    tried: dict[Events, Tally] = {}
                     rows[scheduler].append(measure(app, activity, trace, scheduler, tried))
                     print(activity, scheduler, rows[scheduler][-1], flush=True)
-                    for each in sorted(tried, key=str) if options.prior and scheduler == "round-robin" else ():
-                        outcomes = flaky(app, activity, str(rates.total())).run([each] * Parameters.trials)
-                        rates[sum(outcome.reached is not None for outcome in outcomes)] += 1
+                    if scheduler == "round-robin":
+                        rates.update(round(20 * tally.rate) for tally in tried.values())
     print("\n| Scheduler | Mean runs | Median runs | Mean rounds | Mean length | Mean reliability |")
     print("|---|--:|--:|--:|--:|--:|")
     for scheduler, results in rows.items():
         runs, rounds, lengths, reliabilities = zip(*results, strict=True)
         figures = f"{mean(runs):.0f} | {median(runs):.0f} | {mean(rounds):.1f} | {mean(lengths):.2f}"
         print(f"| {scheduler} | {figures} | {mean(reliabilities):.1%} |")
-    if options.prior:
-        print("Subtraces by their successes in 20:", tuple(rates[each] for each in range(Parameters.trials + 1)))
+    print("\nRound-robin's subtraces, by their rate in twentieths:", tuple(rates[each] for each in range(21)))
 
 
 if __name__ == "__main__":

@@ -56,7 +56,10 @@ def main() -> None:
             cases = list(islice(find_cases(app), SEEDS))
             if runs := [each.runs for _, each in cases]:
                 blind = median(minimised(app, each.original, goal, shadow=False).runs for goal, each in cases)
-                print(f"| {path.stem} | {len(runs)} | {median(runs):g} | {min(runs)} to {max(runs)} | {blind:g} |", flush=True)
+                print(
+                    f"| {path.stem} | {len(runs)} | {median(runs):g} | {min(runs)} to {max(runs)} | {blind:g} |",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
 from droidconc.minimize.oracle import Events, Oracle, Outcome
@@ -23,6 +24,11 @@ class Judge:
         self.streak = 1  # The successes that a trace needs, and above 1, needs again for each failure.
         self.is_flaky = False
         self.record(trace, check)
+        successes, failures = self.tally(trace)
+        if 0 < successes < parameters.input_threshold:
+            # Only luck would take a part of such an input to the threshold, so ask that it be about as reliable.
+            spread = math.sqrt(successes * failures / parameters.trials)
+            self._parameters = replace(parameters, threshold=max(1, math.floor(successes - spread)))
 
     def record(self, trace: Events, outcomes: Sequence[Outcome]) -> None:
         known = self._outcomes[trace]

@@ -39,6 +39,11 @@ class Parameters:
         """The failures after which a trace can no longer pass."""
         return self.trials - self.threshold + 1
 
+    @property
+    def input_threshold(self) -> int:
+        """The successes that the paper asks of its input: 15 of 20."""
+        return min(self.threshold, -(-3 * self.trials // 4))
+
     def passed(self, tally: Tally) -> bool:
         return tally.successes >= self.threshold
 

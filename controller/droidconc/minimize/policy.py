@@ -11,7 +11,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, pairwise
 from math import comb
 from pathlib import Path
 
@@ -144,7 +144,7 @@ def _blocks(alive: int, candidates: int, parameters: Parameters) -> Iterator[Blo
 def _schedules(alive: int, size: int) -> Integers:
     """Every way to share a round's runs."""
     bars = [(-1, *each, size + alive - 1) for each in combinations(range(size + alive - 1), alive - 1)]
-    return np.diff(np.array(bars, np.int64), axis=1) - 1
+    return np.array([[after - before - 1 for before, after in pairwise(each)] for each in bars])
 
 
 @cache

@@ -30,8 +30,8 @@ class Method:
 
     @property
     def input_successes(self) -> int:
-        """What the input must score. The paper asks for 15 of 20; the default can work with less."""
-        return self.input_threshold or (1 if self.scheduler == DEFAULT else -(-3 * self.parameters.trials // 4))
+        """What the input must score. The default can work with less than the paper."""
+        return self.input_threshold or (1 if self.scheduler == DEFAULT else self.parameters.input_threshold)
 
 
 class Minimisation:

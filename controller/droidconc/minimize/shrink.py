@@ -2,24 +2,28 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from math import sqrt
+from operator import add
 
 from droidconc.minimize import proposals
 from droidconc.minimize.groups import Group, remove_groups
 from droidconc.minimize.judge import CAREFUL, Judge
-from droidconc.minimize.oracle import Events, Oracle
-from droidconc.minimize.parameters import Parameters
+from droidconc.minimize.oracle import CountingOracle, Events
+from droidconc.minimize.parameters import Parameters, Tally
 from droidconc.minimize.proposals import Positions, Run
 
 _TYPICAL_LENGTH = 5  # Of a result: the paper's average 3 to 4.6.
 _WARY_STREAK = 6
+_PATIENCE = 40  # The runs spent on making a result reliable, in full tests.
 _MOST_PROPOSALS = 12
 _LONGEST_FOR_LOOPS = 60
 
 
 class Shrinker:
-    def __init__(self, trace: Events, oracle: Oracle, judge: Judge, parameters: Parameters, *, shadow: bool) -> None:
+    def __init__(
+        self, trace: Events, oracle: CountingOracle, judge: Judge, parameters: Parameters, *, shadow: bool
+    ) -> None:
         self._oracle = oracle
         self._judge = judge
         self._parameters = parameters
@@ -48,30 +52,30 @@ class Shrinker:
     def harden(self) -> Iterator[Events]:
         """For a flaky app: repeats the descent, asking more of each step, until its end passes the paper's test."""
         original = self._accepted[0]
-        streaks = [_WARY_STREAK, _WARY_STREAK]
-        if self._parameters.passed(self._judge.tally(original)):
-            streaks.append(self._parameters.threshold)
-        for streak in streaks:
-            if self._judge.passes(self.trace):
-                return
+        limit = self._oracle.runs + _PATIENCE * self._parameters.trials
+        for streak in (_WARY_STREAK, _WARY_STREAK, self._parameters.threshold):
+            if self._judge.passes(self.trace) or self._oracle.runs > limit:
+                break
             self._ends.append(self.trace)
             self._judge.streak = streak
             while len(self._accepted) > 1 and self._judge.first([self.trace]) is None:
                 self._accepted.pop()
-            yield from self.descend()
-        if not self._judge.passes(self.trace):
+            yield from takewhile(lambda _: self._oracle.runs <= limit, self.descend())
+        # A descent that ran out of patience may have stopped at a long trace that passes by luck.
+        if self._oracle.runs > limit or not self._judge.passes(self.trace):
             yield self._most_reliable([original, *self._ends, self.trace])
 
     def _most_reliable(self, traces: Sequence[Events]) -> Events:
         """Rates that chance alone could part count as equal, so that a long trace does not win by luck."""
-        rates = {trace: self._judge.measure(trace).rate for trace in dict.fromkeys(traces)}
-        best = max(rates.values())
-
-        def is_as_good(trace: Events) -> bool:
-            pooled = (best + rates[trace]) / 2
-            return best - rates[trace] <= 2 * sqrt(2 * pooled * (1 - pooled) / self._parameters.trials)
-
-        return min(filter(is_as_good, rates), key=len)
+        tallies = dict.fromkeys(traces, Tally())
+        for _ in range(2):  # A longer trace has to win twice.
+            for trace, tally in tallies.items():
+                tallies[trace] = Tally(*map(add, tally, self._judge.measure(trace)))
+            best = max(tallies.values())
+            winner = min((trace for trace, tally in tallies.items() if _is_as_good(tally, best)), key=len)
+            if winner == min(tallies, key=len):
+                break
+        return winner
 
     def _follow_proposals(self) -> Iterator[Events]:
         trace = self.trace
@@ -160,6 +164,11 @@ class Shrinker:
 def neighbours(trace: Events) -> Iterator[Events]:
     """The traces with one event less."""
     return (trace[:position] + trace[position + 1 :] for position in range(len(trace)))
+
+
+def _is_as_good(tally: Tally, best: Tally) -> bool:
+    pooled = (best.rate + tally.rate) / 2
+    return best.rate - tally.rate <= 2.5 * sqrt(2 * pooled * (1 - pooled) / best.runs)
 
 
 def _only(trace: Events, kept: Iterable[int]) -> Events:

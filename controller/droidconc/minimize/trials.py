@@ -65,9 +65,7 @@ def observe(step: Step, *, advances: bool = False) -> Observation:
     screen = step.screen
     windows = step.activity + "".join(str(tuple(window.root.bounds)) for window in screen.windows)
     place = (windows, step.activity + screen.layout, step.activity + screen.layout + screen.content)
-    writes = {
-        location: write._replace(term=None) for location, write in step.writes.items() if write.old != write.new
-    }
+    writes = {location: write._replace(term=None) for location, write in step.writes.items() if write.old != write.new}
     return Observation(place, step.reads, writes, bool(step.opaque), advances)
 
 
@@ -80,7 +78,7 @@ def ending(app: AppRunner, events: Events, seed: int) -> tuple[Crash | None, int
 
 
 def with_widgets(app: AppRunner, events: Events, seed: int) -> tuple[Events, tuple[int, int]]:
-    """Names the widget under each touch that has none, for a reader and for other screens. Also gives the screen's size."""
+    """Names the widget under each touch, for a reader and for other screens. Also gives the screen's size."""
     app.seed = seed
     screens = [step.screen for step in app.steps(events)]
     named = tuple(map(_with_widget, events, screens))

@@ -118,9 +118,10 @@ class Pool:
                 seat.worker = seat.start()
             try:
                 seat.worker.call(_nothing)
-                return self._release(seat)
+                break
             except Exception as again:  # No one would see it on this thread, and those who wait would do so for ever.
                 error = again
+        self._release(seat)
 
 
 def _nothing(_app: AppRunner) -> None:
