@@ -95,6 +95,8 @@ def test_threads_die_at_a_restart(live):
     [
         ("crash", "crash", "main", "java.lang.IllegalStateException: on main"),
         ("handledCrash", "crash", "worker", "java.lang.IllegalStateException: on a worker"),
+        ("badCast", "crash", "main", "java.lang.ClassCastException: app.Ends cannot be cast to java.lang.String"),
+        ("badIndex", "crash", "main", "java.lang.ArrayIndexOutOfBoundsException: length=2; index=5"),
         ("recursion", "crash", "main", "java.lang.StackOverflowError"),
         ("exit", "exit", "main", "System.exit(3)"),
         ("exitOnWorker", "exit", "Thread-0", "System.exit(4)"),

@@ -98,7 +98,7 @@ public final class Hooks {
   }
 
   public static void exited(Thread thread) {
-    if (Scheduler.find(thread) instanceof Strand self) {
+    if (Scheduler.find(thread) instanceof Strand self && !self.isMain()) {
       Scheduler.release(self, Strand.Status.ENDED, Clock.NEVER);
     }
   }

@@ -1,21 +1,11 @@
 package droidconc.runtime;
 
-import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.util.Arrays;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-
 /** One run of the app's process, from its start to its first failure. The same seed and events give the same run. */
 public final class Life {
   /** Work that may run app code. */
   public interface Work {
     void run() throws Throwable;
   }
-
-  /** Frames that a device would not show. Some have an address in their name, which differs between runs. */
-  private static final Pattern PLUMBING = Pattern.compile(
-      "\\s+at (java\\.base/)?(droidconc\\.(dex|runtime)\\.|java\\.lang\\.(invoke\\.|HostRelay)|jdk\\.internal\\.|.*/0x)");
 
   private static volatile String failure;
   private static boolean prepared;
@@ -66,7 +56,7 @@ public final class Life {
       reserve = null;
     }
     if (failure == null && !Threads.isDying()) {
-      record(kind, thread, describe(thrown));
+      record(kind, thread, Traces.of(thrown));
     }
   }
 
@@ -97,39 +87,16 @@ public final class Life {
 
   /** A failure without an exception. */
   static void stop(String kind, Thread thread, String title, StackTraceElement[] stack) {
-    String frames = Arrays.stream(stack)
-        .map(frame -> "\tat %s.%s(%s)\n".formatted(frame.getClassName(), frame.getMethodName(), place(frame)))
-        .collect(Collectors.joining());
-    record(kind, thread, title + "\n" + frames);
+    record(kind, thread, Traces.of(title, stack));
     if (prepared) {
       Scheduler.main().doomed = true;
     }
   }
 
-  private static String place(StackTraceElement frame) {
-    String file = frame.getFileName() == null ? "Unknown Source" : frame.getFileName();
-    return frame.getLineNumber() < 0 ? file : file + ":" + frame.getLineNumber();
-  }
-
-  private static String describe(Throwable thrown) {
-    StringWriter stack = new StringWriter();
-    try {
-      thrown.printStackTrace(new PrintWriter(stack));
-    } catch (RuntimeException | Error e) {
-      // An app's exception may override its methods with anything.
-      return thrown.getClass().getName() + "\n";
-    }
-    return stack.toString();
-  }
-
   private static void record(String kind, Thread thread, String stack) {
-    String text = stack.lines()
-        .filter(line -> !PLUMBING.matcher(line).lookingAt())
-        .map(line -> line.replace("\tat java.base/", "\tat ") + "\n")
-        .collect(Collectors.joining());
     synchronized (Scheduler.LOCK) {
       if (failure == null) {
-        failure = kind + "\n" + thread.getName().replace('\n', ' ') + "\n" + text;
+        failure = kind + "\n" + thread.getName().replace('\n', ' ') + "\n" + stack;
       }
       Threads.doomOthers();
       if (Watchdog.isWatching()) {
