@@ -5,6 +5,7 @@ import sys
 import typer
 
 from droidconc.cli.explore import demo, explore
+from droidconc.cli.reach import reach
 from droidconc.cli.replay import replay
 from droidconc.cli.trace import trace
 from droidconc.errors import DroidconcError
@@ -16,7 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (demo, explore, replay, trace):
+for command in (demo, explore, reach, replay, trace):
     app.command()(command)
 
 

@@ -40,21 +40,21 @@ def make_plan(
     """Checks the user's choices, and fills in the strategy's defaults."""
     is_bounded = bound is not None or prunings is not None
     default = "contest" if is_bounded else "auto"
-    (strategy,) = _among("--strategy", [default if strategy is None else strategy], STRATEGIES)
+    (strategy,) = among("--strategy", [default if strategy is None else strategy], STRATEGIES)
     if is_bounded and strategy not in _EXHAUSTIVE:
         raise InputError(f"-k and --prune belong to contest and classic; limit {strategy} with --events or --time")
     if prunings is None:
         prunings = ["none" if strategy == "classic" else "all"]
-    prunings = _among("--prune", prunings, PRUNING_NAMES, all=PRUNING_NAMES, none=())
+    prunings = among("--prune", prunings, PRUNING_NAMES, all=PRUNING_NAMES, none=())
     if strategy == "classic" and prunings:
         raise InputError("classic is the search with no pruning; use --strategy contest with --prune")
     if kinds is None:
         kinds = ["tap" if strategy in _EXHAUSTIVE else "all"]
-    kinds = _among("--kinds", kinds, list(PARAMETERS), all=list(PARAMETERS))
+    kinds = among("--kinds", kinds, list(PARAMETERS), all=list(PARAMETERS))
     return Plan(strategy, kinds, bound or _DEFAULT_BOUND, prunings)
 
 
-def _among(option: str, given: Sequence[str], known: Sequence[str], **groups: Sequence[str]) -> list[str]:
+def among(option: str, given: Sequence[str], known: Sequence[str], **groups: Sequence[str]) -> list[str]:
     names = [name.strip().lower() for name in given if name.strip()]
     for name in names or [""]:
         if name not in known and name not in groups:

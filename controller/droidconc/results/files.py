@@ -10,12 +10,12 @@ FORMAT = 1
 MAX_BYTES = 256 << 20
 
 
-def write_json(path: Path, content: dict[str, Any]) -> None:
+def write_json(path: Path, content: dict[str, Any], *, indent: int | None = 2) -> None:
     """The file appears whole or not at all."""
     partial = path.with_name(f".{path.name}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_text(json.dumps({"format": FORMAT, **content}, indent=2) + "\n")
+        partial.write_text(json.dumps({"format": FORMAT, **content}, indent=indent) + "\n")
         partial.replace(path)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error

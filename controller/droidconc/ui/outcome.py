@@ -10,6 +10,7 @@ from rich.table import Table
 
 from droidconc.results.run import Summary
 from droidconc.results.trace import load_trace
+from droidconc.ui.targets import target_lines
 from droidconc.ui.text import counted, plain
 
 _STOPPED = {
@@ -66,6 +67,8 @@ def print_outcome(summary: Summary, folder: Path, target: str) -> None:
             say(f"{title}: {', '.join(f'{name} ({paths})' for name, paths in writes[:_WRITES_SHOWN])}{more}", "dim")
     for replay in summary.get("replays", []):
         say(f"{replay['trace']}: {_verdict(replay)}", "" if replay["reproduced"] else "yellow")
+    for line in target_lines(summary.get("targets", []), folder, target):
+        say(*line)
     for fault in summary["environment_faults"]:
         say(f"Not the app's fault: {fault['cause']} ({counted(fault['count'], 'time')})", "yellow")
     for crash in summary["crashes"]:

@@ -1,0 +1,1 @@
+"""Collider: event sequences that reach a given place, built backward from it. docs/reach.md describes it."""

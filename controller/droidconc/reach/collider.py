@@ -1,0 +1,183 @@
+"""Collider as a whole. The paper's two phases take turns here, so that an easy target need not wait for the rest."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from random import Random
+from time import monotonic
+from typing import Protocol
+
+from droidconc.explore.auto import Auto
+from droidconc.explore.choices import Choices
+from droidconc.model.event import Event
+from droidconc.model.step import Step
+from droidconc.reach.locations import Target, branch_target
+from droidconc.reach.model import Model
+from droidconc.reach.pursuit import Pursuer, Pursuit
+from droidconc.reach.recorder import Assume, Recorder, trail_of
+from droidconc.reach.search import HEURISTICS
+from droidconc.reach.summariser import Summariser
+from droidconc.reach.summary import Arms
+from droidconc.runner.protocol import Runner
+
+_FIRST_ALLOWANCE, _LAST_ALLOWANCE = 100, 800  # The events that each phase of a round may spend. It doubles.
+_IDLE_ROUNDS = 3  # It stops after this many in a row that learn nothing.
+_STONES = 20  # In a round.
+_MAX_REFUTATIONS = 3
+
+
+class Setting(Protocol):
+    """What Collider needs besides a Runner."""
+
+    @property
+    def arms(self) -> Arms: ...
+
+    def leads(self, targets: Iterable[Target]) -> Iterable[str]:
+        """The arms that may lead to the targets, the nearest first."""
+
+    def observe(self, events: Sequence[Event], step: Step) -> None:
+        """Is shown each Step of a genuine life."""
+
+    def replay(self, events: Sequence[Event]) -> Sequence[Step]:
+        """Runs them without shadowing."""
+
+    def check(self) -> None:
+        """Raises once the budget is spent."""
+
+
+class _AllowanceSpentError(Exception):
+    pass
+
+
+class Collider:
+    def __init__(
+        self,
+        runner: Runner,
+        choices: Choices,
+        setting: Setting,
+        model: Model,
+        assume: Assume | None,
+        heuristics: Collection[str] = HEURISTICS,
+        seed: int = 0,
+    ) -> None:
+        self._setting = setting
+        self.model = model
+        self._recorder = Recorder(runner, choices, model, self._observe, assume)
+        self._pursuer = Pursuer(self._recorder, setting.arms, setting.check, heuristics)
+        self._summariser = Summariser(self._recorder, setting.arms, self._pursuer.solving)
+        branches = [f"{site}:{arm}" for site, arms in setting.arms.items() for arm in arms]
+        self._auto = Auto(self._recorder, choices, branches, Random(seed), lambda _: self._spend())
+        self._allowance = 0
+        self._watching: dict[str, list[Pursuit]] = defaultdict(list)
+        self._refuted: dict[Pursuit, set[tuple[Event, ...]]] = defaultdict(set)
+        self._stones: dict[str, Pursuit] = {}
+        self.covered: set[str] = set()  # In genuine lives.
+        self.pursuits: list[Pursuit] = []
+        self.seconds = dict.fromkeys(["exploring", "summarising", "searching"], 0.0)
+        self.on_reached: Callable[[Pursuit], None] = lambda _: None
+
+    def aim(self, targets: Iterable[Target]) -> None:
+        for pursuit in map(Pursuit, targets):
+            self.pursuits.append(pursuit)
+            for evidence in pursuit.target.evidence:
+                self._watching[evidence].append(pursuit)
+
+    def pursuit_of(self, branch: str) -> Pursuit | None:
+        """What was tried for an arm, as a target or on the way to one."""
+        return next(iter(self._watching.get(branch, ())), None) or self._stones.get(branch)
+
+    def explore(self, events: int) -> None:
+        self._allowance = events
+        with self._timed("exploring"), suppress(_AllowanceSpentError):
+            self._auto.search()
+
+    def search(self, shortens: Collection[str] = ()) -> None:
+        """The locations in `shortens` are searched for even if exploring runs into them, to get a direct sequence."""
+        allowance, idle = _FIRST_ALLOWANCE, 0
+        if self.model.summaries:
+            self._pursue_targets(shortens)
+        while self._open and (idle < _IDLE_ROUNDS or any(each.has_hope for each in self._open)):
+            before = len(self.model.passing), len(self.model.actions), len(self.covered)
+            self.explore(allowance)
+            self._pursue_targets(shortens)
+            if not self._open:
+                break
+            leads = list(self._setting.leads(each.target for each in self._open))
+            self._summariser.wanted = {*leads, *(place for each in self._open for place in each.target.evidence)}
+            with self._timed("summarising"):
+                is_summarised = self._summariser.work(allowance)
+            self._pursue_targets(shortens)
+            self._pursue_stones(leads)
+            self._pursue_targets(shortens)
+            is_idle = before == (len(self.model.passing), len(self.model.actions), len(self.covered))
+            idle = idle + 1 if is_idle and (is_summarised or allowance == _LAST_ALLOWANCE) else 0
+            allowance = min(2 * allowance, _LAST_ALLOWANCE)
+
+    def confirm(self) -> None:
+        """Replays without shadowing the runs that got to targets. One replay serves all the targets on its way."""
+        while waiting := [each for each in self.pursuits if each.events is not None and not each.is_confirmed]:
+            events = max((each.events or () for each in waiting), key=len)
+            self._recorder.lose()
+            steps = self._setting.replay(events)
+            for pursuit in waiting:
+                assert pursuit.events is not None
+                if pursuit.events != events[: len(pursuit.events)]:
+                    continue
+                trails = map(trail_of, steps[: len(pursuit.events) + 1])
+                length = next((n for n, trail in enumerate(trails) if trail & pursuit.target.evidence), None)
+                if length is None:
+                    self._refuted[pursuit].add(pursuit.events)
+                    pursuit.events = pursuit.anchors = None
+                    pursuit.unmodelled.add("something that differs between runs")
+                else:
+                    pursuit.events, pursuit.is_confirmed = events[:length], True
+                    self.on_reached(pursuit)
+
+    @property
+    def _open(self) -> list[Pursuit]:
+        return [each for each in self.pursuits if each.events is None and len(self._refuted[each]) < _MAX_REFUTATIONS]
+
+    def _pursue_targets(self, shortens: Collection[str]) -> None:
+        with self._timed("searching"):
+            for pursuit in self._open:
+                if pursuit.events is None:
+                    self._pursuer.pursue(pursuit)
+            for pursuit in self.pursuits:
+                is_stumbled_on = pursuit.events and pursuit.anchors is None and not pursuit.is_confirmed
+                if is_stumbled_on and pursuit.target.location in shortens:
+                    pursuit.model_size = 0
+                    self._pursuer.pursue(pursuit)
+        self.confirm()
+
+    def _pursue_stones(self, leads: Sequence[str]) -> None:
+        """Goes for arms on the way. What lies behind one cannot always be summarised from an assumed state."""
+        left = _STONES
+        with self._timed("searching"):
+            for lead in leads:
+                if left and self._open and lead not in self.covered and lead not in self._watching:
+                    stone = self._stones.setdefault(lead, Pursuit(branch_target(lead)))
+                    searches = stone.searches
+                    self._pursuer.pursue(stone)
+                    left -= stone.searches - searches
+
+    def _observe(self, events: tuple[Event, ...], step: Step) -> None:
+        self._setting.observe(events, step)
+        trail = trail_of(step)
+        self.covered |= trail
+        for pursuit in (each for place in trail for each in self._watching.get(place, ())):
+            is_shorter = pursuit.events is None or len(events) < len(pursuit.events)
+            if is_shorter and not pursuit.is_confirmed and events not in self._refuted[pursuit]:
+                pursuit.events, pursuit.anchors = events, None
+
+    def _spend(self) -> None:
+        self._allowance -= 1
+        if self._allowance < 0 or (self.pursuits and all(each.events is not None for each in self.pursuits)):
+            raise _AllowanceSpentError
+
+    @contextmanager
+    def _timed(self, phase: str) -> Iterator[None]:
+        started = monotonic()
+        try:
+            yield
+        finally:
+            self.seconds[phase] += monotonic() - started

@@ -1,0 +1,147 @@
+"""The `reach` command, as a Run."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from droidconc.cache import cache_folder
+from droidconc.errors import InputError
+from droidconc.explore.choices import choices_among
+from droidconc.model.event import Event
+from droidconc.model.step import Step
+from droidconc.reach.collider import Collider
+from droidconc.reach.flow import Flow
+from droidconc.reach.locations import Target, branch_target, locate
+from droidconc.reach.model import Model
+from droidconc.reach.pursuit import Pursuit
+from droidconc.reach.reasons import Explainer
+from droidconc.reach.store import load_model, save_model
+from droidconc.results.files import read_json
+from droidconc.results.folder import SUMMARY
+from droidconc.results.run import Run, Summary
+from droidconc.results.trace import Trace
+from droidconc.runner.app import AppRunner
+from droidconc.runner.budget import BudgetSpentError
+from droidconc.runner.screens import digest
+from droidconc.targets.sandbox.target import Sandbox
+
+_BRIEF_EXPLORATION = 500  # In events.
+_MAX_LEADS = 2000
+
+
+@dataclass(frozen=True)
+class Request:
+    flow: Flow
+    named: Sequence[Target]  # Those that the user gave as LOCATIONs.
+    missed: Sequence[Target] | None  # None where no run was given.
+
+
+def make_request(app: AppRunner, locations: Sequence[str], runs: Sequence[Path]) -> Request:
+    flow = Flow(app.scope)
+    named = [locate(location, flow, app.apk.manifest.activities) for location in dict.fromkeys(locations)]
+    covered = {branch for run in runs for branch in _covered_by(run, app.apk.manifest.package)}
+    return Request(flow, named, _branches_less(covered | {*locations}, flow) if runs else None)
+
+
+def _branches_less(covered: Collection[str], flow: Flow) -> list[Target]:
+    return [branch_target(branch, flow) for branch in sorted(flow.scope.branches) if branch not in covered]
+
+
+def _covered_by(run: Path, package: str) -> list[str]:
+    content = read_json(run / SUMMARY if run.is_dir() else run)
+    covered = content["branches"].get("covered") if isinstance(content.get("branches"), dict) else None
+    if not isinstance(covered, list):
+        raise InputError(f"{run} is not a run that lists the branches it covered; give a folder made by explore")
+    if content.get("package") != package:
+        raise InputError(f"{run} is a run of {content.get('package')}, not of {package}")
+    return [*map(str, covered)]
+
+
+def model_path(app: AppRunner, kinds: Sequence[str]) -> Path:
+    """A model holds for one APK, scope and seed, and for one agent, since that decides what a Step shows."""
+    agent = files("droidconc").joinpath("_built", "agent.js").read_text()
+    key = digest((sorted(app.scope.classes), sorted(kinds), app.seed, type(app.target).__name__, agent))
+    return cache_folder() / "reach" / f"{app.apk.sha256[:16]}-{key}.json"
+
+
+class _App:
+    """Collider's Setting, for a real app."""
+
+    def __init__(self, run: Run, flow: Flow) -> None:
+        self._run = run
+        self._flow = flow
+        self.arms = flow.arms
+
+    def leads(self, targets: Iterable[Target]) -> Iterator[str]:
+        leads = self._flow.leads(point for target in targets for point in target.points)
+        arms = (lead for lead, _ in leads if "@" in lead and not lead.endswith(":fails"))
+        return (arm for arm, _ in zip(arms, range(_MAX_LEADS), strict=False))
+
+    def observe(self, events: Sequence[Event], step: Step) -> None:
+        self._run.findings.propose(events, step)
+
+    def replay(self, events: Sequence[Event]) -> Sequence[Step]:
+        steps = self._run.app.replay(events)
+        self._run.findings.record(events, steps)
+        return steps
+
+    def check(self) -> None:
+        self._run.budget.check()
+
+
+def reach(run: Run, request: Request, kinds: Sequence[str], heuristics: Sequence[str], *, fresh: bool) -> Summary:
+    app, flow = run.app, request.flow
+    path = model_path(app, kinds)
+    model = Model() if fresh else load_model(path)
+    reused = len(model.summaries)
+    # An assumed state could make an app do real harm to what is on a device.
+    assume = app.assume if isinstance(app.target, Sandbox) else None
+    choices = choices_among(kinds, by_handlers=True)
+    collider = Collider(run.runner, choices, _App(run, flow), model, assume, heuristics, app.seed)
+    traces: dict[tuple[Event, ...], str] = {}
+    reasons: dict[Pursuit, dict[str, str]] = {}
+
+    def save(pursuit: Pursuit) -> None:
+        if (events := pursuit.events or ()) not in traces:
+            branches = tuple(pursuit.target.evidence & app.scope.branches)
+            traces[events] = run.folder.add(Trace(app.apk.manifest.package, events, app.seed, branches))
+            run.findings.tests.append({"trace": traces[events], "length": len(events)})
+
+    def entry(pursuit: Pursuit) -> dict[str, Any]:
+        found = {"location": pursuit.target.location, "reached": pursuit.is_confirmed, **vars(pursuit.effort)}
+        if not pursuit.is_confirmed:
+            return found | reasons.get(pursuit, {})
+        events = pursuit.events or ()
+        return found | {"trace": traces.get(events), "length": len(events), "anchors": pursuit.anchors}
+
+    def conclude(*, ran_out: bool) -> None:
+        collider.confirm()
+        explainer = Explainer(model, flow, collider.pursuit_of, ran_out=ran_out)
+        for pursuit in collider.pursuits:
+            if not pursuit.is_confirmed:
+                reasons[pursuit] = dict(zip(("reason", "detail"), explainer.explain(pursuit), strict=True))
+        save_model(path, model)
+
+    def work() -> None:
+        try:
+            collider.aim([*request.named, *(request.missed or ())])
+            if not request.named and request.missed is None:
+                collider.explore(min(_BRIEF_EXPLORATION, int(min(run.budget.max_cost, 1 << 30)) // 3))
+                collider.aim(_branches_less(collider.covered, flow))
+            collider.search(shortens={each.location for each in request.named})
+        except BudgetSpentError:
+            conclude(ran_out=True)
+            raise
+        conclude(ran_out=False)
+
+    collider.on_reached = save
+    run.details = lambda: {
+        "kinds": kinds,
+        "heuristics": heuristics,
+        "targets": [entry(each) for each in collider.pursuits],
+        "model": {"file": str(path), "states": len(model.actions), "summaries": len(model.summaries), "reused": reused},
+        "phases": {phase: round(seconds, 2) for phase, seconds in collider.seconds.items()},
+    }
+    return run.perform(work)

@@ -1,0 +1,110 @@
+"""The search for one target, with the concrete validation of what it proposes."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+
+from droidconc.model.event import Event
+from droidconc.reach.goals import goals_for
+from droidconc.reach.locations import Target
+from droidconc.reach.recorder import Recorder, trail_of
+from droidconc.reach.search import HEURISTICS, Effort, Search
+from droidconc.reach.sequences import Candidate
+from droidconc.reach.solving import Solving
+from droidconc.reach.summary import ENDED, Arms
+
+_FIRST_ITERATIONS = 60
+_MAX_SEARCHES = 5  # Each may take twice as many iterations as the one before.
+_VALIDATIONS = 2  # In one search. A failure teaches the model something, so searching again beats going on.
+_MAX_FAILURES = 6
+
+
+@dataclass(eq=False)
+class Pursuit:
+    """How things stand with one target."""
+
+    target: Target
+    events: tuple[Event, ...] | None = None  # The shortest genuine run that got there.
+    anchors: int | None = None  # How many that has, if the search built it.
+    is_confirmed: bool = False
+    effort: Effort = field(default_factory=Effort)
+    searches: int = 0
+    model_size: int = 0  # At the last search.
+    is_exhausted: bool = False
+    needs: str = ""  # The last condition on the way to it.
+    gave_up: bool = False  # The solver did.
+    failed: set[tuple[object, ...]] = field(default_factory=set)  # Starts of sequences that went wrong when run.
+    unmodelled: set[str] = field(default_factory=set)  # What the paths in those depend on.
+
+    @property
+    def has_hope(self) -> bool:
+        """Whether more iterations could help, with nothing new learnt."""
+        return 0 < self.searches < _MAX_SEARCHES and not self.is_exhausted and len(self.failed) < _MAX_FAILURES
+
+
+@dataclass
+class Pursuer:
+    recorder: Recorder
+    arms: Arms
+    check: Callable[[], None]  # Raises once the budget is spent.
+    heuristics: Collection[str] = HEURISTICS
+    solving: Solving = field(default_factory=Solving)
+
+    def pursue(self, pursuit: Pursuit) -> bool:
+        """Looks for a sequence that is shorter than any so far. Says whether it ran one to the target."""
+        model, target = self.recorder.model, pursuit.target
+        is_stale = pursuit.model_size == len(model.summaries) and not pursuit.has_hope
+        if is_stale or len(pursuit.failed) >= _MAX_FAILURES + pursuit.searches:
+            return False
+        marked = any(each in model.passing for each in target.evidence)
+        goals = goals_for(target.evidence | (frozenset() if marked else target.approaches), model, self.arms)
+        if not goals:
+            return False
+        pursuit.model_size = len(model.summaries)
+        pursuit.needs = repr(goals[0].conditions[-1])[:200] if goals[0].conditions else ""
+        iterations = _FIRST_ITERATIONS << min(pursuit.searches + 3 * (pursuit.events is not None), _MAX_SEARCHES - 1)
+        pursuit.searches += 1
+        search = Search(model, self.solving, self.heuristics, pursuit.effort)
+        known, validations, gave_up = pursuit.events, 0, self.solving.gave_up
+        for candidate in search.candidates(goals, iterations, self.check):
+            if known is not None and candidate.length > len(known):
+                continue
+            spelt = _spelt(candidate)
+            if any(spelt[: len(start)] == start for start in pursuit.failed):
+                continue
+            if self._validate(candidate, pursuit):
+                pursuit.events, pursuit.is_confirmed = self.recorder.events, False
+                pursuit.anchors = sum(move.role == "anchor" for move in candidate.moves)
+                return True
+            if (validations := validations + 1) == _VALIDATIONS:
+                break
+        pursuit.is_exhausted, pursuit.gave_up = search.is_exhausted, self.solving.gave_up > gave_up
+        return False
+
+    def _validate(self, candidate: Candidate, pursuit: Pursuit) -> bool:
+        recorder, evidence = self.recorder, pursuit.target.evidence
+        recorder.restart()
+        for event in candidate.prefix.events:
+            if recorder.state != ENDED:
+                recorder.fire(event)
+        ran = 0
+        astray = None
+        for summary, _, parameters in candidate.moves:
+            if summary.action not in recorder.offered:
+                break
+            taken = recorder.perform(summary.action, parameters)
+            ran += 1
+            if not evidence.isdisjoint(trail_of(recorder.step)):
+                return True
+            # The screen may differ in a way that does not matter, so the run goes on while it can.
+            if astray is None and taken.destination != summary.destination and ran < len(candidate.moves):
+                astray = ran
+                summary.failures += 1
+        is_cut_short = ran < len(candidate.moves)
+        pursuit.failed.add(_spelt(candidate)[: 1 + ((astray or ran) if is_cut_short else ran)])
+        pursuit.unmodelled.update(*(move.summary.unmodelled for move in candidate.moves if move.role != "connector"))
+        return False
+
+
+def _spelt(candidate: Candidate) -> tuple[object, ...]:
+    moves = ((move.summary.action, frozenset(move.parameters.items())) for move in candidate.moves)
+    return candidate.prefix.events, *moves

@@ -1,0 +1,219 @@
+"""The paper's sequence generation (Figure 4): a best-first search from the target back to the launch.
+
+The paper adds an anchor and a whole run of connectors at once. Here a sequence grows by one event at a time, so that
+the many runs of connectors that are never needed are never built.
+"""
+
+import heapq
+import math
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import count, product
+from typing import NamedTuple
+
+from droidconc.model.evaluate import evaluate
+from droidconc.model.expr import TRUE, Expr, apply, conjunction, negate, var
+from droidconc.reach.model import Model
+from droidconc.reach.sequences import Candidate, Loop, Partial, effects_on
+from droidconc.reach.solving import Solving
+from droidconc.reach.summary import Summary, Witness
+from droidconc.reach.terms import distance, stride
+
+HEURISTICS = ("equivalent-anchors", "connectors", "increment-decrement")
+
+# Priorities are counted in events.
+_DEMOTION = 12
+_UNMET = 2  # For a condition that the launch does not meet: it will take an anchor, and connectors.
+_REUSE = 3  # For starting from events that were run before. They tend to hold some that are not needed.
+_WITNESSES = 6  # How many of those are tried in each state.
+_ALTERNATIVES = 4  # How many paths with the same effect are kept apart.
+_MAX_COMBINATIONS = 256
+_PLAIN_KINDS = ("tap", "back", "menu", "text")  # Where another kind does the same, these make the clearer test.
+
+
+class Goal(NamedTuple):
+    """A path to the target within one handler."""
+
+    summary: Summary
+    conditions: tuple[Expr, ...]
+
+
+@dataclass
+class Effort:
+    iterations: int = 0
+    anchors_tried: int = 0
+    anchors_pruned: int = 0  # The anchors that contradict the sequence.
+
+
+class Search:
+    def __init__(self, model: Model, solving: Solving, heuristics: Collection[str], effort: Effort) -> None:
+        self._model = model
+        self._solving = solving
+        self._heuristics = heuristics
+        self._effort = effort
+        self._depths = {state: len(route) for state, route in model.routes(model.start)}
+        self._worklist: list[tuple[float, int, int, Partial | Candidate]] = []
+        self._order = count()
+        self._seen: set[tuple[str, frozenset[Expr]]] = set()
+        self._is_possible = cache(self._can_hold)
+        self.reuses_witnesses = True
+        self.is_exhausted = False  # No sequence is left: the summaries allow no other.
+
+    def candidates(self, goals: Iterable[Goal], iterations: int, check: Callable[[], None]) -> Iterator[Candidate]:
+        """Complete sequences, the most promising first. `check` is called at each iteration, and may raise."""
+        for summary, conditions in sorted(goals, key=lambda goal: (goal.summary.failures, _is_odd(goal.summary))):
+            if partial := Partial(summary.source).after(summary, "target", conditions, self._model):
+                self._push(partial, _DEMOTION * self._repeats(partial, "equivalent-anchors"))
+        while self._worklist and iterations:
+            _, _, demotion, item = heapq.heappop(self._worklist)
+            if isinstance(item, Candidate):
+                yield item
+                continue
+            check()
+            iterations -= 1
+            self._effort.iterations += 1
+            if not all(map(self._is_possible, item.constraints)) or not self._is_consistent(item):
+                self._effort.anchors_pruned += item.links[0].role == "anchor"
+                continue
+            self._complete(item, demotion)
+            self._extend(item, demotion)
+        self.is_exhausted = not self._worklist
+        yield from (item for *_, item in sorted(self._worklist) if isinstance(item, Candidate))
+
+    def _is_consistent(self, partial: Partial) -> bool:
+        return self._solving.solve(partial.constraints, partial.hints) is not False
+
+    def _can_hold(self, constraint: Expr) -> bool:
+        """False if it asks for a value that no path ever stores, which no number of anchors will mend."""
+        ranges = {each: values for each in constraint.variables if (values := self._model.range_of(each)) is not None}
+        if len(ranges) < len(constraint.variables) or math.prod(map(len, ranges.values())) > _MAX_COMBINATIONS:
+            return True
+        return any(evaluate(constraint, dict(zip(ranges, each, strict=True))) for each in product(*ranges.values()))
+
+    def _push(self, partial: Partial, demotion: int) -> None:
+        depth = self._depths.get(partial.state, _DEMOTION)
+        priority = _cost(partial) + depth + self._remaining(partial) + demotion
+        heapq.heappush(self._worklist, (priority, next(self._order), demotion, partial))
+
+    def _remaining(self, partial: Partial) -> float:
+        """An estimate of the events that it will take to bring the launch's state to meet the constraints."""
+        contents = {each: self._model.content(each, self._model.launched) for each in partial.dependencies}
+        values = {each: content.value for each, content in contents.items() if content}
+        total = float(_UNMET * (len(contents) - len(values)))
+        for constraint in partial.constraints:
+            if constraint.variables <= values.keys() and (gap := distance(constraint, values)):
+                total += _UNMET + min(math.log2(gap), _DEMOTION) / 2
+        return total
+
+    def _complete(self, partial: Partial, demotion: int) -> None:
+        model = self._model
+        prefixes = [Witness((), model.launched)] if partial.state == model.start else []
+        if self.reuses_witnesses:
+            others = sorted(filter(None, (each.witness for each in model.leaving[partial.state])), key=_length)
+            spread = others[:: max(1, len(others) // _WITNESSES)]
+            prefixes += (each for each in (partial.links[0].summary.witness, *spread) if each and each.events)
+        for prefix in {id(each.events): each for each in prefixes}.values():
+            if candidate := partial.completed(prefix, model, self._solving):
+                # A loop's rounds are left out, or every way of unrolling it would be tried first.
+                priority = _cost(partial) + len(prefix.events) + _REUSE * bool(prefix.events) + demotion
+                heapq.heappush(self._worklist, (priority, -next(self._order), demotion, candidate))
+
+    def _extend(self, partial: Partial, demotion: int) -> None:
+        first = partial.parts[0]
+        edges = self._model.arriving[partial.state].items()
+        for edge, arriving in sorted(edges, key=lambda edge: (edge[1][0].is_doubtful, _is_odd(edge[1][0]))):
+            groups: dict[tuple[tuple[Expr, Expr], ...], list[Summary]] = {}
+            for summary in arriving:
+                effects = effects_on(partial.dependencies, summary, self._model)
+                if effects is not None:
+                    groups.setdefault(tuple(effects.items()), []).append(summary)
+            for effect, group in groups.items():
+                if not effect and edge[0] in partial.visited:
+                    continue
+                if isinstance(first, Loop) and first.body[0].summary in group:
+                    continue
+                role, heuristic = ("anchor", "equivalent-anchors") if effect else ("connector", "connectors")
+                group.sort(key=lambda each: (each.failures, not each.witness, len(each.conditions)))
+                ways = [(each, each.conditions, 0) for each in group[:_ALTERNATIVES]]
+                if heuristic in self._heuristics:
+                    merged = _merged(group, self._model.handlers[edge], is_anchor=bool(effect))
+                    ways = [(group[0], merged, 0), *((*way[:2], _DEMOTION) for way in ways if way[1] != merged)]
+                for summary, conditions, penalty in ways:
+                    self._prepend(partial, summary, role, conditions, demotion + penalty)
+
+    def _prepend(
+        self, partial: Partial, summary: Summary, role: str, conditions: Sequence[Expr], demotion: int
+    ) -> None:
+        longer = partial.after(summary, role, conditions, self._model)
+        if role == "connector":
+            if longer:
+                self._push(longer, demotion + _DEMOTION * self._repeats(longer, "connectors"))
+            return
+        self._effort.anchors_tried += 1
+        if longer is None:
+            self._effort.anchors_pruned += 1
+            return
+        if "increment-decrement" in self._heuristics and _undoes(summary, partial):
+            demotion += _DEMOTION
+        for each in (longer, longer.accelerated(conditions, self._model)):
+            if each:
+                self._push(each, demotion + _DEMOTION * self._repeats(each, "equivalent-anchors"))
+
+    def _repeats(self, partial: Partial, heuristic: str) -> bool:
+        """Whether another sequence asks the same of the same state, so that this one matters only if that fails."""
+        key = partial.state, frozenset(partial.constraints)
+        is_repeat = key in self._seen
+        self._seen.add(key)
+        return is_repeat and heuristic in self._heuristics
+
+
+def _length(witness: Witness) -> int:
+    return len(witness.events)
+
+
+def _cost(partial: Partial) -> float:
+    summaries = (link.summary for link in partial.links)
+    return sum(1 + 4 * each.failures / each.runs + _is_odd(each) / 16 for each in summaries)
+
+
+def _is_odd(summary: Summary) -> bool:
+    return summary.choice.event.kind not in _PLAIN_KINDS
+
+
+def _merged(group: Sequence[Summary], handler: Sequence[Summary], *, is_anchor: bool) -> tuple[Expr, ...]:
+    """One condition for some of a handler's paths: enough to tell them from its other known paths."""
+    common = [each for each in group[0].conditions if all(each in other.conditions for other in group[1:])]
+    rivals = [frozenset(each.conditions) for each in handler if each not in group]
+    if not is_anchor and group[0].witness:
+        # A connector's branches seldom decide where it goes, and each one kept would call for anchors of its own.
+        common = [each for each in common if any(each not in rival for rival in rivals)]
+    if len(group) > 1 and any(all(negate(each) not in rival for each in common) for rival in rivals):
+        rests = [conjunction(each for each in path.conditions if each not in common) for path in group[:_ALTERNATIVES]]
+        if TRUE not in rests:
+            common.append(apply("any", "Z", *rests))
+    return tuple(common)
+
+
+def _undoes(summary: Summary, partial: Partial) -> bool:
+    """Whether the path counts a location one way, or toggles it, and a later anchor does the opposite."""
+    later = [link.summary for link in partial.links if link.role == "anchor"]
+    for name in (str(each.value) for each in partial.dependencies):
+        if change := _change(summary, name):
+            opposite = change if change == "toggle" else "down" if change == "up" else "up"
+            if any(_change(each, name) == opposite for each in later):
+                return True
+    return False
+
+
+def _change(summary: Summary, name: str) -> str:
+    effect = summary.effects.get(name)
+    if effect is None or effect.sort not in "IJFD":
+        return ""
+    if amount := stride(name, effect):
+        return "up" if int(amount.value) > 0 else "down"  # A float's bits have its sign.
+    location = var(effect.sort, name)
+    # `a = !a` compiles to an xor, or to a branch with a constant on each side.
+    is_tested = any(each.variables == {location} and each.op in ("eq", "ne") for each in summary.conditions)
+    is_set = effect.op == "const" and {effect.value, summary.values.get(location)} == {0, 1} and is_tested
+    return "toggle" if is_set or (effect.op in ("xor", "ite") and effect.variables == {location}) else ""

@@ -1,0 +1,77 @@
+"""Satisfiability for the search, which asks many easy questions: most are answered by trying the obvious values."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+
+from droidconc.model.evaluate import evaluate, to_bits, to_float
+from droidconc.model.expr import Expr, Value
+from droidconc.reach.terms import NULL, OBJECT, default_of, is_location
+from droidconc.solver.slicing import connected
+from droidconc.solver.solver import Model, Solver
+
+_TIMEOUT_MS = 1000
+_MAX_GUESSES = 60
+
+
+class Solving:
+    def __init__(self) -> None:
+        self._solver = Solver(_TIMEOUT_MS)
+        self._answers: dict[frozenset[Expr], Model | bool] = {}
+        self.gave_up = 0
+
+    def solve(self, constraints: Sequence[Expr], hints: Mapping[Expr, Value]) -> Model | bool:
+        """Values for all the variables, as near to `hints` as is easy. False if there are none; True if unknown."""
+        values = {each: hints.get(each, default_of(each.sort).value) for part in constraints for each in part.variables}
+        is_known = True
+        solved: set[Expr] = set()
+        for constraint in constraints:
+            if constraint in solved or evaluate(constraint, values):
+                continue
+            group = connected(constraints, constraint.variables)
+            solved.update(group)
+            key = frozenset(group)
+            if key not in self._answers:
+                self._answers[key] = bool(group) and (_guess(group, values) or self._ask(group))
+            answer = self._answers[key]
+            if answer is False:
+                return False
+            if answer is True:
+                is_known = False
+                self.gave_up += 1
+            else:
+                values |= answer
+        return values if is_known else True
+
+    def _ask(self, group: Sequence[Expr]) -> Model | bool:
+        timeouts = self._solver.timeouts
+        return self._solver.solve([], group, {}) or self._solver.timeouts > timeouts
+
+
+def _guess(group: Sequence[Expr], values: Model) -> Model | None:
+    """Moves one location to a constant of the failing constraints, or next to one. That also keeps values small."""
+    own = {each: values[each] for part in group for each in part.variables}
+    failing = [each for each in group if not evaluate(each, own)]
+    movable = frozenset.intersection(*(each.variables for each in failing))
+    constants = dict.fromkeys(constant for each in failing for constant in _constants(each))
+    guesses = (
+        {**own, variable: value}
+        for variable in sorted(filter(is_location, movable), key=repr)
+        for value in _near(variable.sort, [*constants], own[variable])
+    )
+    tried = (guess for _, guess in zip(range(_MAX_GUESSES), guesses, strict=False))
+    return next((guess for guess in tried if all(evaluate(each, guess) for each in (*failing, *group))), None)
+
+
+def _near(sort: str, constants: Sequence[Expr], current: Value) -> Iterator[Value]:
+    known = [*(each.value for each in constants if each.sort == sort), current]
+    if sort in "IJ":
+        yield from (near for value in (*known, 0) for step in (0, 1, -1) if abs(near := int(value) + step) < 1 << 31)
+    elif sort in "FD":
+        yield from (to_bits(sort, to_float(sort, int(value)) + step) for value in known for step in (0, 1, -1))
+    else:
+        yield from (*known, *((NULL.value, OBJECT.value) if sort == "R" else ("", "1", "a")))
+
+
+@lru_cache(maxsize=20_000)
+def _constants(expr: Expr) -> tuple[Expr, ...]:
+    return (expr,) if expr.op == "const" else (*dict.fromkeys(each for arg in expr.args for each in _constants(arg)),)

@@ -1,0 +1,148 @@
+"""The paper's symbolic summarisation: it walks the UI model, and runs each handler down the paths not yet seen.
+
+A handler with n independent branches has 2^n paths, so the aim is a path through each arm of each handler.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from droidconc.model.expr import Expr, Value
+from droidconc.reach.recorder import Recorder
+from droidconc.reach.screens import activity_of
+from droidconc.reach.solving import Solving
+from droidconc.reach.summary import ENDED, Arms, Flip, Summary
+from droidconc.reach.terms import is_location
+from droidconc.runner.budget import RESTART_COST
+from droidconc.runner.screens import digest
+
+_MAX_LIFE = 80  # In events. It keeps witnesses short, and the damage from assumed states small.
+_TRIES = 2  # At one arm of one handler, each along another path.
+_MISSES = 3  # At getting to a state.
+# What a task is worth going out of the way for, in events.
+_WANTED_ARM, _NEW_ARM, _NEW_ACTION, _KNOWN_ARM, _KNOWN_ACTION = 50, 40, 30, 10, 0
+
+
+class Task(NamedTuple):
+    key: str
+    action: str
+    summary: Summary | None = None
+    flip: Flip | None = None
+
+
+class Summariser:
+    def __init__(self, recorder: Recorder, arms: Arms, solving: Solving) -> None:
+        self._recorder = recorder
+        self._model = recorder.model
+        self._arms = arms
+        self._solving = solving
+        self._tasks: dict[str, list[Task]] = defaultdict(list)
+        self._tries: Counter[tuple[str, str, str]] = Counter()
+        self._misses: Counter[str] = Counter()
+        self._keys: set[str] = set()
+        self._states: set[str] = set()
+        self._done: Counter[tuple[str, str]] = Counter()  # For each activity's actions, the states that have run them.
+        self._read = 0  # How many of the model's summaries have given their tasks.
+        self.wanted: Collection[str] = ()  # The arms that lead to targets.
+
+    def work(self, allowance: int) -> bool:
+        """Spends about that many events, and says whether all is done."""
+        recorder = self._recorder
+        must_restart = recorder.state == ENDED
+        while allowance > 0:
+            if must_restart:
+                recorder.restart()
+                allowance -= RESTART_COST
+            self._collect()
+            near = self._best(recorder.state) if recorder.state != ENDED else None
+            far = self._best(self._model.start) if recorder.events else None
+            if near is None and far is None:
+                return True
+            must_restart = len(recorder.events) > _MAX_LIFE or not near or bool(far and far[0] - RESTART_COST > near[0])
+            if near and not must_restart:
+                before = len(recorder.events)
+                self._attempt(*near[1:])
+                allowance -= len(recorder.events) - before
+        return False
+
+    def _collect(self) -> None:
+        model = self._model
+        for state in [state for state in model.actions if state not in self._states]:
+            self._states.add(state)
+            self._tasks[state] += (Task(digest((state, action)), action) for action in model.actions[state])
+        for summary in model.summaries[self._read :]:
+            if model.handlers[summary.source, summary.action][0] is summary:
+                self._done[activity_of(summary.source), summary.action] += 1
+            path = [decision[:2] for decision in summary.decisions]
+            for flip in summary.flips(self._arms):
+                key = digest((summary.source, summary.action, path[: flip.depth], flip.branch))
+                if key not in self._keys and self._tries[summary.source, summary.action, flip.branch] < _TRIES:
+                    self._keys.add(key)
+                    self._tries[summary.source, summary.action, flip.branch] += 1
+                    self._tasks[summary.source].append(Task(key, summary.action, summary, flip))
+        self._read = len(model.summaries)
+
+    def _best(self, source: str) -> tuple[int, tuple[Summary, ...], str, Task] | None:
+        best = None
+        for state, route in self._model.routes(source):
+            if best and best[0] >= _WANTED_ARM - len(route):
+                break
+            if self._misses[state] >= _MISSES and route:
+                continue
+            tasks = self._tasks[state] = [task for task in self._tasks[state] if not self._is_done(state, task)]
+            for task in tasks:
+                worth = self._worth(state, task) - len(route)
+                if best is None or worth > best[0]:
+                    best = worth, route, state, task
+        return best
+
+    def _is_done(self, state: str, task: Task) -> bool:
+        if task.key in self._model.attempted:
+            return True
+        if task.flip is None:
+            return (state, task.action) in self._model.handlers
+        passing = self._model.passing.get(task.flip.branch, ())
+        return any(each.source == state and each.action == task.action for each in passing)
+
+    def _worth(self, state: str, task: Task) -> int:
+        if task.flip is None:
+            # Leaving a screen comes last, since coming back costs events.
+            repeats = self._done[activity_of(state), task.action]
+            return (_KNOWN_ACTION - repeats if repeats else _NEW_ACTION) - task.action.startswith("back")
+        if seen := len(self._model.passing.get(task.flip.branch, ())):
+            return _KNOWN_ARM - min(seen, 20)
+        return _WANTED_ARM if task.flip.branch in self.wanted else _NEW_ARM
+
+    def _attempt(self, route: tuple[Summary, ...], state: str, task: Task) -> None:
+        recorder = self._recorder
+        values = self._solve(task.summary, task.flip) if task.summary and task.flip else {}
+        if values is not None:
+            for hop in route:
+                if hop.action in recorder.offered:
+                    recorder.perform(hop.action, self._values_for(hop))
+                if recorder.state != hop.destination:
+                    hop.failures += 1
+                    self._misses[state] += 1
+                    return
+            if task.action in recorder.offered:
+                recorder.perform(task.action, values)
+        self._model.attempted.add(task.key)
+
+    def _values_for(self, hop: Summary) -> Mapping[Expr, Value]:
+        """Those that make the handler take this path again. The state is assumed only where it decides the screen."""
+        forks = any(each.destination != hop.destination for each in self._model.handlers[hop.source, hop.action])
+        read = {each for condition in hop.conditions for each in condition.variables} if forks else set()
+        return {each: value for each, value in hop.values.items() if each in read or each in hop.parameters}
+
+    def _solve(self, summary: Summary, flip: Flip) -> Mapping[Expr, Value] | None:
+        constraints = [*summary.conditions_to(flip.depth), flip.condition]
+        if not all(is_location(each) for constraint in constraints for each in constraint.variables):
+            constraints.append(summary.choice.domain)
+        values = self._solving.solve(constraints, summary.values)
+        if isinstance(values, bool):
+            return None
+        changed = [each for each in values if is_location(each) and values[each] != summary.values.get(each)]
+        # The agent can hide an object, but cannot make one up.
+        if any(not self._recorder.can_assume or (each.sort == "R" and values[each] != "null") for each in changed):
+            return None
+        return {each: summary.values[each] for each in summary.parameters} | values

@@ -1,0 +1,93 @@
+"""A path summary: the paper's (pc, σ, τ), together with the transition of the UI model on which it was seen."""  # noqa: RUF002
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from droidconc.explore.choices import Choice
+from droidconc.model.event import Event
+from droidconc.model.expr import TRUE, Expr, Value, compare, conjunction, conjuncts, negate
+from droidconc.model.step import Decision
+from droidconc.reach.terms import is_location, rewrite
+
+ENDED = ""  # The state after a crash, or once the app has been left.
+_OTHER_ARM = {"taken": "not", "not": "taken", "ok": "fails", "fails": "ok"}
+_FLIPS_PER_SITE = 3  # Later rounds of a loop seldom lead anywhere new.
+
+Arms = Mapping[str, Sequence[str]]  # The arms of each branch instruction, by site.
+
+
+class Witness(NamedTuple):
+    """Events that were really run, and what they left in the locations that they touched."""
+
+    events: tuple[Event, ...]
+    store: Mapping[str, Expr]
+
+
+class Flip(NamedTuple):
+    """A way off a known path: its first decisions, and then another arm."""
+
+    branch: str
+    depth: int
+    condition: Expr
+
+
+@dataclass(eq=False)
+class Summary:
+    source: str
+    action: str
+    destination: str
+    choice: Choice  # With the parameters that it was run with.
+    decisions: tuple[Decision, ...]
+    effects: Mapping[str, Expr]  # By location, over the entry state and the parameters.
+    creates: frozenset[str]  # The objects whose other locations it leaves at their initial values.
+    trail: frozenset[str]  # The branches, marks and entry methods that ran.
+    values: Mapping[Expr, Value]  # Some that satisfy its decisions.
+    unmodelled: frozenset[str] = frozenset()
+    witness: Witness | None = None  # The shortest way to it. None if it has run only from an assumed state.
+    runs: int = 1
+    failures: int = field(default=0, compare=False)  # How often it was expected, and the app went to another screen.
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return self.source, self.action, self.destination, self.decisions, self.trail
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.failures > self.runs
+
+    @cached_property
+    def conditions(self) -> tuple[Expr, ...]:
+        return self.conditions_to(len(self.decisions))
+
+    @cached_property
+    def parameters(self) -> frozenset[Expr]:
+        """Those that make a difference."""
+        exprs = (*self.effects.values(), *(decision.condition for decision in self.decisions))
+        return frozenset(each for expr in exprs for each in expr.variables if not is_location(each))
+
+    def conditions_to(self, depth: int) -> tuple[Expr, ...]:
+        known: dict[Expr, Expr] = {}
+        parts = (part for each in self.decisions[:depth] for part in conjuncts(rewrite(each.condition, known)))
+        return tuple(part for part in dict.fromkeys(parts) if part is not TRUE)
+
+    def flips(self, arms: Arms) -> Iterator[Flip]:
+        visits: dict[str, int] = {}
+        for depth, (site, arm, condition) in enumerate(self.decisions):
+            visits[site] = visits.get(site, 0) + 1
+            if visits[site] > _FLIPS_PER_SITE:
+                continue
+            if arm in _OTHER_ARM or site not in arms:
+                yield Flip(arm_id(site, _OTHER_ARM.get(arm, "other")), depth, negate(condition))
+                continue
+            switched = (condition.args[0] if arm == "default" else condition).args[0]
+            keys = [key for key in arms[site] if key != "default"]
+            others = {key: compare("eq", switched, int(key)) for key in keys}
+            others["default"] = conjunction(map(negate, list(others.values())))
+            yield from (Flip(arm_id(site, key), depth, others[key]) for key in others if key != arm)
+
+
+def arm_id(site: str, arm: str) -> str:
+    """A branch id. The checks that one instruction makes, such as for a zero divisor, share `fails` and `ok`."""
+    return f"{site.partition('!')[0]}:{arm}"
