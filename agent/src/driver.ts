@@ -6,13 +6,13 @@ import { stackOf } from "./jni/members.js";
 import { type Thread, Thrown } from "./jni/thread.js";
 import { app, beginLife, type Mode } from "./run/life.js";
 import { nextRecording, type Recording, step } from "./shadow/record.js";
-import { key, touch } from "./ui/input.js";
+import { editorAction, key, touch } from "./ui/input.js";
 import { readScreen } from "./ui/screen.js";
 import { resolveFramework } from "./ui/views.js";
 
 /** What an event is made of. The controller's `runner/gestures.py` composes them. */
-const INPUTS = { touch, key };
-type Action = ["settle", number] | [keyof typeof INPUTS, ...never[]];
+const INPUTS = { touch, key, editorAction };
+type Action = ["settle", number] | ["system", ...string[]] | [keyof typeof INPUTS, ...never[]];
 
 type Command =
   | { restart: Mode; seed: number }
@@ -71,6 +71,7 @@ export class Driver {
 
   private act(T: Thread, action: Action): void {
     if (action[0] === "settle") return this.host.settle(T, action[1]);
+    if (action[0] === "system") return this.host.system(T, action.slice(1));
     const [name, ...args] = action;
     this.host.onMain(T, (main) => {
       try {

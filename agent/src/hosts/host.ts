@@ -21,6 +21,8 @@ export interface Host {
   launch(T: Thread): void;
   /** Lets `millis` pass, and returns when the app is idle. */
   settle(T: Thread, millis: number): void;
+  /** Begins a system event. The controller's `runner/system.py` makes the command. */
+  system(T: Thread, command: string[]): void;
   /** Runs `work` on the main thread, and waits for it. */
   onMain<Result>(T: Thread, work: (main: Thread) => Result): Result;
   /** Treats an exception that came out of an event as uncaught. */

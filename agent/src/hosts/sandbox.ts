@@ -11,6 +11,8 @@ export function sandboxHost(setup: Thread): Host {
   const [framework, restart, launch, settle, abort] = [
     "framework()Ljava/lang/ClassLoader;", "restart(J)V", "launch()V", "settle(I)V", "abort(Ljava/lang/Throwable;)V",
   ].map((signature) => bridge.staticMethod(signature));
+  const system = bridge.staticMethod("system([Ljava/lang/String;)V");
+  const split = new JavaClass(setup, "java.lang.String").method("split(Ljava/lang/String;I)[Ljava/lang/String;");
   const reporters = ["foreground", "outside", "failure"].map((name) => bridge.staticMethod(`${name}()Ljava/lang/String;`));
   return {
     serve(loop) {
@@ -22,6 +24,11 @@ export function sandboxHost(setup: Thread): Host {
     restart: (T, seed) => void restart.call(T, BigInt(seed)),
     launch: (T) => void launch.call(T),
     settle: (T, millis) => void settle.call(T, millis),
+    system(T, command) {
+      // No word of a shell command can hold a NUL.
+      const joined = command.map((word) => word.replaceAll("\0", "")).join("\0");
+      system.call(T, split.call(T, T.string(joined), T.string("\0"), -1));
+    },
     onMain: (T, work) => work(T),
     abort: (T, exception) => void abort.call(T, exception),
     status(T) {

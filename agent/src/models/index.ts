@@ -1,12 +1,13 @@
 import { nameOf } from "../run/classes.js";
 import { geometry } from "./geometry.js";
 import { input } from "./input.js";
+import { messages } from "./messages.js";
 import type { Model, Models } from "./model.js";
 import { numbers } from "./numbers.js";
 
 export { entryShadows } from "./input.js";
 
-const TABLES: Models[] = [geometry, input, numbers];
+const TABLES: Models[] = [geometry, input, messages, numbers];
 
 export function modelFor(lineage: string[], signature: string): Model | undefined {
   const name = signature.slice(0, signature.indexOf("("));

@@ -1,22 +1,42 @@
 /** How an event's parameters reach the app's code. */
 
+import { lazy } from "../jni/members.js";
 import type { Thread, Value } from "../jni/thread.js";
 import type { Code } from "../run/code.js";
 import { fromF, toF } from "../run/numbers.js";
 import { step } from "../shadow/record.js";
-import { apply, constant, type Shadow } from "../shadow/terms.js";
-import type { Model, Models } from "./model.js";
+import { apply, constant, type Shadow, type Term } from "../shadow/terms.js";
+import { progress } from "../ui/input.js";
+import { android } from "../ui/views.js";
+import type { Call, Model, Models } from "./model.js";
+
+const eventTime = lazy(() => android.load("view.MotionEvent").method("getEventTime()J"));
+
+/**
+ * A coordinate of the point that the controller's `runner/gestures.py` sent, and its value. Its time tells which point
+ * a MotionEvent holds, even in the copies that a gesture detector keeps.
+ */
+function point({ T, args }: Call, name: string): [Term, number] | undefined {
+  const [from, to] = [name, `to_${name}`].map((each) => step.inputs.get(each));
+  const eighths = from && progress.get(eventTime(T).call(T, args[0]) as bigint);
+  if (from === undefined || eighths === undefined) return undefined;
+  const [start, end] = [from.value as number, to?.value as number];
+  if (to === undefined || eighths === 0) return [from, start];
+  if (eighths === 8) return [to, end];
+  const moved = apply("shr", "I", apply("mul", "I", apply("sub", "I", to, from), constant("I", eighths)), constant("I", 3));
+  return [apply("add", "I", from, moved), start + (((end - start) * eighths) >> 3)];
+}
 
 /** The framework has only moved the point into the view's coordinates, by an offset that the result reveals. */
 function coordinate(name: string): Model {
   return {
-    after(_call, result) {
-      const input = step.inputs.get(name);
-      if (input === undefined) return null;
-      const offset = fromF(result as number) - (input.value as number);
+    after(call, result) {
+      const sent = point(call, name);
+      if (sent === undefined) return null;
+      const offset = fromF(result as number) - sent[1];
       return Number.isInteger(offset)
-        ? apply("cast", "F", apply("add", "I", input, constant("I", offset)))
-        : apply("add", "F", apply("cast", "F", input), constant("F", toF(offset)));
+        ? apply("cast", "F", apply("add", "I", sent[0], constant("I", offset)))
+        : apply("add", "F", apply("cast", "F", sent[0]), constant("F", toF(offset)));
     },
   };
 }

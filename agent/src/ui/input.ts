@@ -1,5 +1,6 @@
 /** Injects input at a window's ViewRootImpl, so that it passes through the same stages as a real finger's. */
 
+import { lazy } from "../jni/members.js";
 import type { Thread } from "../jni/thread.js";
 import { toF } from "../run/numbers.js";
 import { android, windows } from "./views.js";
@@ -9,6 +10,9 @@ const TOUCHSCREEN = 0x1002;
 const KEYBOARD = 0x101;
 const VIRTUAL_DEVICE = -1;
 const FROM_SYSTEM = 8;
+const ACTION_MASK = 0xff;
+const ACTION_NONE = 1;
+const NO_ENTER_ACTION = 0x40000000;
 
 let pressedAt = 0n;
 
@@ -18,12 +22,21 @@ function times(T: Thread, action: number): [down: bigint, now: bigint] {
   return [pressedAt, now];
 }
 
-/** `x` and `y` are on the screen. If the press closed the window, the rest of the gesture goes nowhere. */
-export function touch(T: Thread, window: number, action: number, x: number, y: number): void {
+/** For the time of each MotionEvent of the current gesture, how far along its stroke it lies. */
+export const progress = new Map<bigint, number>();
+
+/**
+ * `x` and `y` are on the screen, `eighths` of the way along a stroke. If the press closed the window, the rest of the
+ * gesture goes nowhere.
+ */
+export function touch(T: Thread, window: number, action: number, x: number, y: number, eighths = 0): void {
   const root = windows(T).at(window)?.root;
   if (root === undefined) return;
   const frame = android.frame.get(T, root);
-  const event = android.obtainTouch.call(T, ...times(T, action), action, toF(x), toF(y), 0);
+  const [down, now] = times(T, action);
+  if (action === DOWN) progress.clear();
+  progress.set(now, eighths);
+  const event = android.obtainTouch.call(T, down, now, action, toF(x), toF(y), 0);
   android.setSource.call(T, event, TOUCHSCREEN);
   android.offsetLocation.call(T, event, ...android.rectEdges.slice(0, 2).map((edge) => toF(-(edge.get(T, frame) as number))));
   android.dispatch.call(T, root, event);
@@ -33,4 +46,33 @@ export function key(T: Thread, window: number, action: number, code: number): vo
   const root = windows(T).at(window)?.root;
   if (root === undefined) return;
   android.dispatch.call(T, root, android.newKey.construct(T, ...times(T, action), action, code, 0, 0, VIRTUAL_DEVICE, 0, FROM_SYSTEM, KEYBOARD));
+}
+
+const editor = lazy(() => {
+  const [info, connection] = ["EditorInfo", "InputConnection"].map((name) => android.load(`view.inputmethod.${name}`));
+  const { view } = android.classes;
+  return {
+    findFocus: view.method("findFocus()Landroid/view/View;"),
+    connect: view.method("onCreateInputConnection(Landroid/view/inputmethod/EditorInfo;)Landroid/view/inputmethod/InputConnection;"),
+    newInfo: info.method("<init>()V"),
+    options: info.field("imeOptions", "I"),
+    label: info.field("actionLabel", "Ljava/lang/CharSequence;"),
+    actionId: info.field("actionId", "I"),
+    perform: connection.method("performEditorAction(I)Z"),
+    commit: connection.method("commitText(Ljava/lang/CharSequence;I)Z"),
+  };
+});
+
+/** Presses a soft keyboard's action key, which is a line feed where the field has no action. */
+export function editorAction(T: Thread, window: number): void {
+  const api = editor(T);
+  const top = windows(T).at(window)?.view;
+  const focused = top === undefined ? 0 : api.findFocus.call(T, top);
+  const info = api.newInfo.construct(T);
+  const connection = focused === 0 ? 0 : api.connect.call(T, focused, info);
+  if (connection === 0) return;
+  const options = api.options.get(T, info) as number;
+  const action = api.label.get(T, info) === 0 ? options & ACTION_MASK : api.actionId.get(T, info);
+  if (options & NO_ENTER_ACTION || action === ACTION_NONE) api.commit.call(T, connection, T.string("\n"), 1);
+  else api.perform.call(T, connection, action);
 }

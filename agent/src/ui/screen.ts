@@ -2,54 +2,25 @@
 
 import { type Field, stringOf } from "../jni/members.js";
 import { Ref, type Thread, Thrown, type Value } from "../jni/thread.js";
-import { classOf, type Klass, nameOf } from "../run/classes.js";
+import { classOf } from "../run/classes.js";
 import { fromF } from "../run/numbers.js";
+import { type Family, familyOf } from "./families.js";
+import { nodesOf, readNode } from "./nodes.js";
+import { Trait } from "./traits.js";
 import { android, windows } from "./views.js";
 
-/** As in the controller's `model/screen.py`. */
-const Trait = {
-  VISIBLE: 1, ENABLED: 2, CLICKABLE: 4, LONG_CLICKABLE: 8, CUSTOM_TOUCH: 16, LIST: 32, EDITABLE: 64, CHECKABLE: 128,
-  CHECKED: 256, FOCUSED: 512, SELECTED: 1024, SCROLLABLE: 2048, SLIDER: 4096,
-};
-const TOUCH_METHODS = ["onTouchEvent", "dispatchTouchEvent", "onInterceptTouchEvent"].map((name) => `${name}(Landroid/view/MotionEvent;)Z`);
+/** By the axis and the direction that `View.canScroll` takes. */
+const MORE = [[0, -1, Trait.MORE_LEFT], [0, 1, Trait.MORE_RIGHT], [1, -1, Trait.MORE_ABOVE], [1, 1, Trait.MORE_BELOW]];
 
-type Row = [
+export type Row = [
   kind: string, id: string, bounds: number[], traits: number, text: string, description: string, inputType: number,
   state: number[], children: Row[],
 ];
 
-interface Family {
-  name: string;
-  traits: number;
-  group: boolean;
-  text: boolean;
-  progress: boolean;
-}
-
-const families = new Map<string, Family>();
 const resourceNames = new Map<number, string>([[-1, ""]]);
 
 function numbers(T: Thread, fields: Field[], holder: Value): number[] {
   return fields.map((field) => field.get(T, holder) as number);
-}
-
-function overridesTouch(T: Thread, klass: Klass, group: boolean): boolean {
-  let base = klass;
-  while (!/^L(android|com\/android\/internal)\/(?!support\/)/.test(base.descriptor)) base = base.parent(T)!;
-  return TOUCH_METHODS.slice(0, group ? 3 : 2).some((each) => !klass.method(T, each, false).id.equals(base.method(T, each, false).id));
-}
-
-function familyOf(T: Thread, view: Ref): Family {
-  const klass = classOf(T, view);
-  let family = families.get(klass.descriptor);
-  if (family === undefined) {
-    const is = (name: keyof typeof android.classes) => android.classes[name].holds(T, view);
-    const traits = (is("list") ? Trait.LIST : 0) | (is("edit") ? Trait.EDITABLE : 0) | (is("slider") ? Trait.SLIDER : 0) |
-      (is("checkable") ? Trait.CHECKABLE : 0) | (overridesTouch(T, klass, is("group")) ? Trait.CUSTOM_TOUCH : 0);
-    family = { name: nameOf(klass.descriptor), traits, group: is("group"), text: is("text"), progress: is("progress") };
-    families.set(klass.descriptor, family);
-  }
-  return family;
 }
 
 function resourceName(T: Thread, view: Ref): string {
@@ -73,18 +44,37 @@ function edgesOf(T: Thread, view: Ref): number[] {
   return numbers(T, android.rectEdges, rect);
 }
 
+function listenersOf(T: Thread, view: Ref, family: Family): number {
+  const listeners = android.listeners.get(T, view);
+  const [touch, key] = listeners === 0 ? [0, 0] : [android.touchListener.get(T, listeners), android.keyListener.get(T, listeners)];
+  let traits = key === 0 ? 0 : Trait.KEYS;
+  if (touch instanceof Ref) traits |= Trait.CUSTOM_TOUCH | (classOf(T, touch).own ? Trait.OWN_TOUCH : 0);
+  if (family.traits & Trait.EDITABLE) {
+    const path = [android.editor, android.inputContent, android.actionListener];
+    if (path.reduce<Value>((holder, field) => holder && field.get(T, holder), view) !== 0) traits |= Trait.EDITOR_ACTION;
+  }
+  return traits;
+}
+
+function scrollingOf(T: Thread, view: Ref): number {
+  try {
+    return MORE.reduce((all, [axis, sign, trait]) => (android.canScroll[axis].call(T, view, sign) ? all | trait : all), 0);
+  } catch (error) {
+    if (!(error instanceof Thrown)) throw error;
+    return 0; // A view that is not ready for the question has nothing to scroll yet.
+  }
+}
+
 function traitsOf(T: Thread, view: Ref, family: Family): number {
   const flags = android.flags.get(T, view) as number;
   const state = android.privateFlags.get(T, view) as number;
-  const listeners = android.listeners.get(T, view);
-  let { traits } = family;
+  let traits = family.traits | listenersOf(T, view, family) | (family.scrolls ? scrollingOf(T, view) : 0);
   if ((flags & 0xc) === 0) traits |= Trait.VISIBLE;
   if ((flags & 0x20) === 0) traits |= Trait.ENABLED;
   if (flags & 0x4000) traits |= Trait.CLICKABLE;
   if (flags & 0x200000) traits |= Trait.LONG_CLICKABLE;
   if (state & 2) traits |= Trait.FOCUSED;
   if (state & 4) traits |= Trait.SELECTED;
-  if (listeners !== 0 && android.touchListener.get(T, listeners) !== 0) traits |= Trait.CUSTOM_TOUCH;
   if (traits & Trait.CHECKABLE && android.isChecked.call(T, view) !== 0) traits |= Trait.CHECKED;
   return traits;
 }
@@ -105,6 +95,8 @@ function read(T: Thread, view: Ref, x: number, y: number): Row {
   const state = family.progress ? numbers(T, android.progress, view) : editable ? android.selection.map((each) => each.call(T, view) as number) : [];
   if (traits & Trait.LIST) state.push(...numbers(T, android.listPosition, view));
   const [scrollX, scrollY] = family.group ? numbers(T, android.scroll, view) : [];
+  const drawn = family.hosts && traits & Trait.VISIBLE ? nodesOf(T, view).map((node) => readNode(T, node)) : [];
+  const children = family.group ? childrenOf(T, view).map((child) => read(T, child, bounds[0] - scrollX, bounds[1] - scrollY)) : [];
   return [
     family.name,
     resourceName(T, view),
@@ -114,7 +106,7 @@ function read(T: Thread, view: Ref, x: number, y: number): Row {
     stringOf(T, android.description.get(T, view) || (editable ? android.hint.get(T, view) : 0)),
     editable ? (android.inputType.call(T, view) as number) : 0,
     state,
-    family.group ? childrenOf(T, view).map((child) => read(T, child, bounds[0] - scrollX, bounds[1] - scrollY)) : [],
+    [...drawn, ...children],
   ];
 }
 

@@ -10,6 +10,7 @@ function resolve(T: Thread, loader: Value) {
     "view.View", "view.ViewGroup", "widget.TextView", "widget.ProgressBar", "graphics.Rect", "view.ViewRootImpl",
     "view.WindowManagerGlobal", "view.MotionEvent", "view.KeyEvent", "view.WindowManager$LayoutParams", "widget.Checkable",
   ].map(load);
+  const listeners = load("view.View$ListenerInfo");
   const resources = load("content.res.Resources");
   return {
     load,
@@ -21,7 +22,12 @@ function resolve(T: Thread, loader: Value) {
     id: view.field("mID", "I"),
     description: view.field("mContentDescription", "Ljava/lang/CharSequence;"),
     listeners: view.field("mListenerInfo", "Landroid/view/View$ListenerInfo;"),
-    touchListener: load("view.View$ListenerInfo").field("mOnTouchListener", "Landroid/view/View$OnTouchListener;"),
+    touchListener: listeners.field("mOnTouchListener", "Landroid/view/View$OnTouchListener;"),
+    keyListener: listeners.field("mOnKeyListener", "Landroid/view/View$OnKeyListener;"),
+    editor: text.field("mEditor", "Landroid/widget/Editor;"),
+    inputContent: load("widget.Editor").field("mInputContentType", "Landroid/widget/Editor$InputContentType;"),
+    actionListener: load("widget.Editor$InputContentType").field("onEditorActionListener", "Landroid/widget/TextView$OnEditorActionListener;"),
+    canScroll: ["Horizontally", "Vertically"].map((axis) => view.method(`canScroll${axis}(I)Z`)),
     parent: view.field("mParent", "Landroid/view/ViewParent;"),
     attachInfo: view.field("mAttachInfo", "Landroid/view/View$AttachInfo;"),
     hasIdentityMatrix: view.method("hasIdentityMatrix()Z"),

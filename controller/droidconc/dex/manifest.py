@@ -27,6 +27,13 @@ class Component:
     enabled: bool
     exported: bool
     filters: tuple[IntentFilter, ...]
+    permission: str = ""  # What another app must hold to use it.
+    orientation: int = -1  # One of ActivityInfo's SCREEN_ORIENTATION numbers.
+
+    @property
+    def is_open(self) -> bool:
+        """Whether any app may use it."""
+        return self.exported and not self.permission
 
     @property
     def is_launcher(self) -> bool:
@@ -42,6 +49,7 @@ class Manifest:
     application: str | None
     permissions: tuple[str, ...]
     components: tuple[Component, ...]
+    target_sdk: int = 1
 
     @property
     def activities(self) -> list[str]:
@@ -76,19 +84,28 @@ def parse_manifest(data: bytes) -> Manifest:
             enabled=attributes.get("enabled") != "false",
             exported=attributes.get("exported", "true" if filters else "false") == "true",
             filters=filters,
+            permission=attributes.get("permission", _attributes(element.getparent()).get("permission", "")),
+            orientation=_number(attributes.get("screenOrientation"), -1),
         )
 
+    sdk = next(map(_attributes, root.findall("uses-sdk")), {})
     application = next(iter(_names(root, "application")), None)
     return Manifest(
         package=package,
         application=qualify(application) if application else None,
         permissions=_names(root, "uses-permission"),
         components=tuple(component(each) for each in root.findall("application/*") if each.tag in _TAGS),
+        target_sdk=_number(sdk.get("targetSdkVersion", sdk.get("minSdkVersion")), 1),
     )
 
 
 def _attributes(element: Any) -> dict[str, str]:
     return {key.removeprefix(_ANDROID): value for key, value in element.attrib.items()}
+
+
+def _number(text: str | None, default: int) -> int:
+    """The default also stands for a value that names a resource."""
+    return int(text) if text and text.isdecimal() else default
 
 
 def _names(parent: Any, tag: str) -> tuple[str, ...]:

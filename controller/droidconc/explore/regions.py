@@ -10,7 +10,8 @@ from typing import NamedTuple
 from droidconc.model.screen import Rect, Screen, Trait, Widget
 
 _CONSUMES = Trait.CLICKABLE | Trait.LONG_CLICKABLE | Trait.LIST | Trait.SLIDER
-_REACTS = _CONSUMES | Trait.CUSTOM_TOUCH
+_REACTS = _CONSUMES | Trait.CUSTOM_TOUCH | Trait.OPAQUE
+_HAS_ROWS = Trait.LIST | Trait.RECYCLER
 
 
 class Region(NamedTuple):
@@ -48,12 +49,31 @@ def regions(screen: Screen, *, by_handlers: bool = False) -> list[Region]:
     return [Region(pieces[0].widget, pieces[0].handlers, tuple(piece.rect for piece in pieces)) for pieces in ordered]
 
 
+def exposed(screen: Screen) -> Iterator[tuple[Widget, Rect]]:
+    """Each widget that is not behind a modal window, with the part of it that its ancestors leave."""
+    for window in screen.windows:
+        if window.touchable:
+            yield from (each[:2] for each in _dispatch_order(window.root, screen.bounds, is_row=False))
+            if window.modal:
+                break
+
+
+def gets_touch(screen: Screen, widget: Widget, x: int, y: int) -> bool:
+    """Whether a touch at this point comes to the widget or to something inside it, and not to one in front."""
+    if (window := screen.window_at(x, y)) is not None:
+        inside = set(widget.walk())
+        for each, _, _ in _dispatch_order(window.root, Rect(x, y, x + 1, y + 1), is_row=False):
+            if each in inside or each.traits & (_CONSUMES | Trait.SCROLLABLE | Trait.RECYCLER):
+                return each in inside
+    return False
+
+
 def _dispatch_order(widget: Widget, clip: Rect, *, is_row: bool) -> Iterator[tuple[Widget, Rect, bool]]:
     """Each view with the part of it that its ancestors leave, and whether it may act on a touch."""
     clip = clip.intersect(widget.bounds)
     if Trait.VISIBLE in widget.traits and clip.area:
         for child in reversed(widget.children):
-            yield from _dispatch_order(child, clip, is_row=Trait.LIST in widget.traits)
+            yield from _dispatch_order(child, clip, is_row=bool(widget.traits & _HAS_ROWS))
         yield widget, clip, is_row or bool(widget.traits & _REACTS)
 
 

@@ -63,7 +63,7 @@ def among(option: str, given: Sequence[str], known: Sequence[str], **groups: Seq
 
 
 def explore(run: Run, plan: Plan) -> Summary:
-    choices = choices_among(plan.kinds, by_handlers="views" in plan.prunings)
+    choices = choices_among(plan.kinds, by_handlers="views" in plan.prunings, app=run.app)
     chance = Random(run.app.seed)
 
     def observe(path: Path) -> None:

@@ -17,7 +17,18 @@ PARAMETERS: dict[str, dict[str, type]] = {
     "menu": {},
     "key": {"key": int},
     "wait": {"ms": int},
+    "scroll": {"x": int, "y": int, "to_x": int, "to_y": int},
+    "swipe": {"x": int, "y": int, "to_x": int, "to_y": int},
+    "ime": {"x": int, "y": int},
+    "rotate": {"degrees": int},
+    "home": {},
+    "link": {"uri": str},
+    "broadcast": {"action": str, "data": str},
+    "start": {"activity": str, "action": str, "data": str, "type": str},
 }
+_EXTRAS: dict[str, type] = {"string": str, "int": int, "long": int, "float": int, "boolean": int}
+# The kinds that come from outside the app, whatever it shows. They take any number of parameters named `prefix:key`.
+ANYWHERE: dict[str, dict[str, type]] = {"link": {"query": str, "path": str}, "broadcast": _EXTRAS, "start": _EXTRAS}
 
 
 class Locator(NamedTuple):
@@ -64,6 +75,13 @@ class Event:
     def number(self, name: str) -> int:
         return int(dict(self.parameters)[name])
 
+    def text(self, name: str) -> str:
+        return str(dict(self.parameters)[name])
+
+    def extras(self, prefix: str) -> dict[str, Value]:
+        """The parameters named `prefix:key`, by key."""
+        return {name.partition(":")[2]: value for name, value in self.parameters if name.startswith(f"{prefix}:")}
+
     @property
     def inputs(self) -> dict[Expr, Value]:
         """The parameters as the variables that a Step's expressions use."""
@@ -78,10 +96,16 @@ class Event:
         if not (self.widget and widget and self.widget.bounds.area and "x" in dict(self.parameters)):
             return self
         old, new = self.widget.bounds, widget.bounds
-        x = new.left + (2 * (self.number("x") - old.left) + 1) * (new.right - new.left) // (2 * (old.right - old.left))
-        y = new.top + (2 * (self.number("y") - old.top) + 1) * (new.bottom - new.top) // (2 * (old.bottom - old.top))
-        return replace(self.with_parameters({"x": x, "y": y}), widget=self.widget._replace(bounds=new))
+        moved: dict[str, Value] = {}
+        for name in {"x", "y", "to_x", "to_y"}.intersection(dict(self.parameters)):
+            (start, stop), (new_start, new_stop) = (rect[name.endswith("y") :: 2] for rect in (old, new))
+            moved[name] = new_start + (2 * (self.number(name) - start) + 1) * (new_stop - new_start) // (2 * (stop - start))
+        return replace(self.with_parameters(moved), widget=self.widget._replace(bounds=new))
 
     def __str__(self) -> str:
-        values = ", ".join(repr(value) for _, value in self.parameters)
+        values = ", ".join(
+            f"{name.partition(':')[2]}={value!r}" if ":" in name else repr(value)
+            for name, value in self.parameters
+            if value != "" or name not in ("action", "data", "type")
+        )
         return " ".join(filter(None, [self.kind, self.widget and str(self.widget), values and f"({values})"]))

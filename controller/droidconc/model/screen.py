@@ -39,7 +39,7 @@ class Rect(NamedTuple):
 
 
 class Trait(IntFlag):
-    """The agent's `ui/screen.ts` has the same numbers."""
+    """The agent's `ui/traits.ts` has the same numbers."""
 
     VISIBLE = 1
     ENABLED = 2
@@ -54,6 +54,18 @@ class Trait(IntFlag):
     SELECTED = 1024
     SCROLLABLE = 2048
     SLIDER = 4096
+    VIRTUAL = 1 << 16  # An accessibility node, not a view.
+    OPAQUE = 1 << 17  # What it shows cannot be read: a WebView or Flutter.
+    OWN_TOUCH = 1 << 18  # Its touch code is the app's own, not a library's.
+    KEYS = 1 << 19  # It has code for keys.
+    EDITOR_ACTION = 1 << 20  # It listens for the soft keyboard's action key.
+    RECYCLER = 1 << 21
+    DRAGGABLE = 1 << 22  # It can be pulled, to refresh, expand or dismiss it.
+    # Where it can scroll to.
+    MORE_LEFT = 1 << 23
+    MORE_ABOVE = 1 << 24
+    MORE_RIGHT = 1 << 25
+    MORE_BELOW = 1 << 26
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +114,11 @@ class Screen:
                 if window.modal:
                     break
         return found
+
+    @cached_property
+    def opaque(self) -> frozenset[str]:
+        """The classes of the surfaces whose content cannot be read."""
+        return frozenset(each.kind for each in self.widgets if Trait.OPAQUE in each.traits and each.bounds.area)
 
     def window_at(self, x: int, y: int) -> Window | None:
         """The window that Android's input dispatcher gives a touch to."""

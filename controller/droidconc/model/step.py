@@ -49,6 +49,7 @@ class Step:
     activity: str = ""  # The one in front; "" once the app has been left.
     screen: Screen = BLANK
     timers: tuple[int, ...] = ()  # The milliseconds until each pending one.
+    receivers: frozenset[str] | None = None  # The actions of the runtime receivers, if the target knows them.
     marks: frozenset[str] = frozenset()  # Those of the scope's marked instructions that ran.
 
     @property

@@ -30,11 +30,13 @@ class Findings:
         self.tests: list[dict[str, Any]] = []
         self.crashes: dict[tuple[str, str], dict[str, Any]] = {}
         self.faults: Counter[str] = Counter()
+        self.opaque: set[tuple[str, str]] = set()  # Activities and the classes of their unreadable surfaces.
         self.unconfirmed = 0
 
     def propose(self, events: Sequence[Event], step: Step) -> None:
         """Queues the sequence for a replay if its last Step did anything new."""
         claims: set[Hashable] = set(filter(None, [*step.branches, step.activity]))
+        self.opaque.update((step.activity, kind) for kind in step.screen.opaque)
         if step.crash and (cause := environment_cause(step.crash)):
             self.faults[cause] += 1
         elif step.crash and step.crash.is_failure:
@@ -88,6 +90,7 @@ class Findings:
             "activities": {"total": len(declared), "reached": sorted(self.activities.intersection(declared))},
             "crashes": list(self.crashes.values()),
             "environment_faults": [{"cause": cause, "count": count} for cause, count in self.faults.most_common()],
+            "opaque": [{"activity": activity, "widget": kind} for activity, kind in sorted(self.opaque)],
             "tests": self.tests,
             "growth": list(growth.values()),
             "unconfirmed": self.unconfirmed,

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from droidconc.errors import InputError
 from droidconc.model.crash import Crash
-from droidconc.model.event import PARAMETERS, Event, Locator
+from droidconc.model.event import ANYWHERE, PARAMETERS, Event, Locator
 from droidconc.model.screen import Rect
 from droidconc.results.files import read_json, write_json
 
@@ -66,6 +66,13 @@ def event_from_json(row: object) -> Event:
     if kind not in PARAMETERS:
         raise ValueError(f"the kind {kind!r} is not one of {', '.join(PARAMETERS)}")
     parameters: dict[str, Any] = {name: _member(row, name, expected) for name, expected in PARAMETERS[kind].items()}
+    prefixes = ANYWHERE.get(kind, {})
+    for name in (name for name in _typed(row, dict, "it") if ":" in name):
+        if (prefix := name.partition(":")[0]) not in prefixes:
+            raise ValueError(f"the kind {kind!r} has no parameter {name!r}")
+        parameters[name] = _member(row, name, prefixes[prefix])
+    if parameters.get("degrees", 0) % 90:
+        raise ValueError('"degrees" must be a multiple of 90')
     if parameters.get("ms", 0) < 0:
         raise ValueError('"ms" is negative')
     widget = _typed(row, dict, "it").get("widget")

@@ -50,7 +50,7 @@ class AppRunner:
     def fire(self, event: Event) -> Step:
         return self._command(
             {
-                "actions": actions(event, self.screen),
+                "actions": actions(event, self.screen, self.apk.manifest),
                 "inputs": dict(event.parameters),
                 "context": self.screen.layout + self.screen.content,
                 "event": digest((event.kind, event.parameters)),

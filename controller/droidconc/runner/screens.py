@@ -12,6 +12,8 @@ from droidconc.model.screen import Rect, Screen, Trait, Widget, Window
 _NOT_FOCUSABLE, _NOT_TOUCHABLE, _NOT_TOUCH_MODAL = 0x8, 0x10, 0x20
 _TOAST = 2005
 _HELD = Trait.CHECKED | Trait.FOCUSED | Trait.SELECTED
+_MORE = int(Trait.MORE_LEFT | Trait.MORE_ABOVE | Trait.MORE_RIGHT | Trait.MORE_BELOW)
+_BUTTON = int(Trait.VIRTUAL | Trait.CLICKABLE)
 
 
 def digest(value: object) -> str:
@@ -31,6 +33,11 @@ def parse_screen(text: str) -> Screen:
         layout.append((kind, resource, bounds, traits & ~_HELD.value, len(children)))
         content.append((text, description, traits & _HELD.value, state))
         inside = tuple(map(widget, children))
+        if traits & _MORE:
+            traits |= Trait.SCROLLABLE.value
+        if traits & _BUTTON == _BUTTON and not text and not description:
+            # Compose keeps a button's label in a node of its own.
+            description = next(filter(None, (each.text or each.description for one in inside for each in one.walk())), "")
         return Widget(kind, resource, Rect(*bounds), Trait(traits), text, description, input_type, inside, handle)
 
     windows = []

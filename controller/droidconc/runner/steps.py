@@ -63,6 +63,8 @@ class StepReader:
             for left in re.findall(r"(?:^|,)(\d+)", value)
         ]
         screen = parse_screen(report["screen"])
+        if "receivers" in self._observed:
+            step = replace(step, receivers=frozenset(self._observed["receivers"].partition(" ")[0].split(",")))
         return replace(step, crash=self._crash(report), activity=report["foreground"], screen=screen, timers=(*timers,))
 
     def _observe(self, report: Report) -> dict[str, Write]:

@@ -71,6 +71,8 @@ def print_outcome(summary: Summary, folder: Path, target: str) -> None:
         say(*line)
     for fault in summary["environment_faults"]:
         say(f"Not the app's fault: {fault['cause']} ({counted(fault['count'], 'time')})", "yellow")
+    for surface in summary.get("opaque", []):
+        say(f"Opaque, so tapped blindly: {surface['widget']} in {surface['activity']}", "yellow")
     for crash in summary["crashes"]:
         say()
         say(f"Crash: {crash_line(crash)}", "bold red")

@@ -4,6 +4,7 @@ import android.content.Intent;
 import droidconc.android.patches.Players;
 import droidconc.android.patches.Surfaces;
 import droidconc.android.server.App;
+import droidconc.android.server.Shell;
 import droidconc.android.server.SystemServer;
 import droidconc.dex.DexClasses;
 import droidconc.dex.Gate;
@@ -65,6 +66,11 @@ public final class Phone implements Device {
   @Override
   public void settle(int millis) {
     MainLoop.run(millis);
+  }
+
+  @Override
+  public void system(String[] command) {
+    new Shell(server).run(command);
   }
 
   @Override

@@ -38,6 +38,11 @@ public final class Bridge {
     run(() -> device.settle(millis));
   }
 
+  /** Begins a system event, given as a command of a device's shell. It takes effect as the app settles. */
+  public static void system(String[] command) {
+    run(() -> device.system(command));
+  }
+
   /** The class of the resumed activity, or "" when the app has been left. */
   public static String foreground() {
     return device.foreground();

@@ -15,6 +15,8 @@ public interface Device {
 
   void settle(int millis);
 
+  void system(String[] command);
+
   String foreground();
 
   String outside();

@@ -94,6 +94,16 @@ public final class Activities {
     lifecycle.schedule();
   }
 
+  /** Has the app follow a change to the display or to a record. */
+  void update() {
+    lifecycle.schedule();
+  }
+
+  void show() {
+    hidden = false;
+    lifecycle.schedule();
+  }
+
   void answer(Caller caller, int resultCode, Intent data) {
     if (caller != null) {
       caller.activity().results.add(new ResultInfo(caller.who(), caller.requestCode(), resultCode, data));

@@ -25,6 +25,8 @@ final class ActivityRecord extends Binder {
   /** Another app has come and gone in front of it. */
   boolean interrupted;
   int orientation;
+  /** How the display lay when the activity was last told. */
+  boolean sideways;
 
   ActivityRecord(ActivityInfo info, Intent intent, Caller caller) {
     this.info = info;

@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Delivers broadcasts to registered receivers and to those of the manifest. */
 final class Broadcasts {
@@ -97,7 +98,8 @@ final class Broadcasts {
   }
 
   String describe() {
-    return registrations.stream().map(one -> one.filter.countActions() == 0 ? "" : one.filter.getAction(0)).sorted().collect(Collectors.joining(","));
+    return registrations.stream().flatMap(one -> IntStream.range(0, one.filter.countActions()).mapToObj(one.filter::getAction))
+        .sorted().collect(Collectors.joining(","));
   }
 
   private List<Target> targets(Intent intent, String type) {
@@ -110,7 +112,8 @@ final class Broadcasts {
       }
     }
     boolean implicit = intent.getComponent() == null && intent.getPackage() == null;
-    if (!implicit || server.app.manifest().applicationInfo.targetSdkVersion < Build.VERSION_CODES.O) {
+    boolean registeredOnly = (intent.getFlags() & Intent.FLAG_RECEIVER_REGISTERED_ONLY) != 0;
+    if (!registeredOnly && (!implicit || server.app.manifest().applicationInfo.targetSdkVersion < Build.VERSION_CODES.O)) {
       for (ResolveInfo found : server.packages.receivers(intent, type)) {
         targets.add(new Target(null, found.activityInfo, found.priority));
       }

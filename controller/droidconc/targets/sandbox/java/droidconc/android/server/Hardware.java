@@ -46,6 +46,8 @@ final class Hardware {
           "checkPermission", (Answer) arguments -> SystemServer.current.permissions.check((String) arguments[1]),
           "checkUidPermission", (Answer) arguments -> SystemServer.current.permissions.check((String) arguments[1]));
       case "power" -> Map.of("isInteractive", true, "isDisplayInteractive", true, "isWakeLockLevelSupported", true);
+      case "telecom" -> Map.of("getCallStateUsingPackage", (Answer) _ -> SystemServer.current.telephony.callState);
+      case "telephony.registry" -> Map.of("listenWithEventList", (Answer) arguments -> SystemServer.current.telephony.listen(arguments));
       case "uimode" -> Map.of("getCurrentModeType", android.content.res.Configuration.UI_MODE_TYPE_NORMAL, "getNightMode", 1);
       case "user" -> Map.of("isUserUnlocked", true, "isUserUnlockingOrUnlocked", true, "isUserRunning", true, "getProfileIds", new int[] {0});
       default -> Map.of();

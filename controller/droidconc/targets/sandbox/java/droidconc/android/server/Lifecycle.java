@@ -49,6 +49,9 @@ final class Lifecycle {
             PauseActivityItem.obtain(record, record.finishing, !record.finishing, false, false));
       }
     }
+    if (top != null && server.rotation.follow(top)) {
+      return true;
+    }
     if (top != null && top.state != State.RESUMED) {
       return resume(top);
     }

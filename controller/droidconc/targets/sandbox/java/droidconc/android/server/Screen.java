@@ -12,14 +12,17 @@ import android.view.DisplayInfo;
 import android.view.Surface;
 import java.util.Locale;
 
-/** The one display: upright, with no system bars. */
+/** The one display: with no system bars. */
 public final class Screen extends IDisplayManager.Default {
   public static final int WIDTH = 360;
   public static final int HEIGHT = 640;
   public static final int DENSITY = DisplayMetrics.DENSITY_MEDIUM;
 
+  /** {@link Rotation} sets it. */
+  static boolean sideways;
+
   public static Rect bounds() {
-    return new Rect(0, 0, WIDTH, HEIGHT);
+    return sideways ? new Rect(0, 0, HEIGHT, WIDTH) : new Rect(0, 0, WIDTH, HEIGHT);
   }
 
   public static DisplayMetrics metrics() {
@@ -34,9 +37,10 @@ public final class Screen extends IDisplayManager.Default {
     configuration.screenLayout = Configuration.SCREENLAYOUT_SIZE_NORMAL | Configuration.SCREENLAYOUT_LONG_YES | Configuration.SCREENLAYOUT_ROUND_NO;
     configuration.setLocales(new LocaleList(Locale.US));
     configuration.densityDpi = DENSITY;
-    configuration.screenWidthDp = configuration.smallestScreenWidthDp = WIDTH;
-    configuration.screenHeightDp = HEIGHT;
-    configuration.orientation = Configuration.ORIENTATION_PORTRAIT;
+    configuration.smallestScreenWidthDp = WIDTH;
+    configuration.screenWidthDp = bounds().width();
+    configuration.screenHeightDp = bounds().height();
+    configuration.orientation = sideways ? Configuration.ORIENTATION_LANDSCAPE : Configuration.ORIENTATION_PORTRAIT;
     configuration.uiMode = Configuration.UI_MODE_TYPE_NORMAL | Configuration.UI_MODE_NIGHT_NO;
     configuration.touchscreen = Configuration.TOUCHSCREEN_FINGER;
     configuration.keyboard = Configuration.KEYBOARD_NOKEYS;
@@ -49,8 +53,8 @@ public final class Screen extends IDisplayManager.Default {
     window.setBounds(bounds());
     window.setAppBounds(bounds());
     window.setMaxBounds(bounds());
-    window.setRotation(Surface.ROTATION_0);
-    window.setDisplayRotation(Surface.ROTATION_0);
+    window.setRotation(rotation());
+    window.setDisplayRotation(rotation());
     window.setWindowingMode(WindowConfiguration.WINDOWING_MODE_FULLSCREEN);
     return configuration;
   }
@@ -70,14 +74,21 @@ public final class Screen extends IDisplayManager.Default {
     return ColorSpace.Named.SRGB.ordinal();
   }
 
+  private static int rotation() {
+    return sideways ? Surface.ROTATION_90 : Surface.ROTATION_0;
+  }
+
   private static DisplayInfo info() {
     DisplayInfo info = new DisplayInfo();
     info.name = "Built-in screen";
     info.uniqueId = "local:0";
     info.type = Display.TYPE_INTERNAL;
     info.state = Display.STATE_ON;
-    info.appWidth = info.logicalWidth = info.smallestNominalAppWidth = info.smallestNominalAppHeight = WIDTH;
-    info.appHeight = info.logicalHeight = info.largestNominalAppWidth = info.largestNominalAppHeight = HEIGHT;
+    info.rotation = rotation();
+    info.appWidth = info.logicalWidth = bounds().width();
+    info.appHeight = info.logicalHeight = bounds().height();
+    info.smallestNominalAppWidth = info.smallestNominalAppHeight = WIDTH;
+    info.largestNominalAppWidth = info.largestNominalAppHeight = HEIGHT;
     info.logicalDensityDpi = DENSITY;
     info.physicalXDpi = info.physicalYDpi = DENSITY;
     info.renderFrameRate = 60;

@@ -27,6 +27,8 @@ public final class SystemServer {
   final PendingIntents pendingIntents;
   final Alarms alarms;
   final Windows windows;
+  final Rotation rotation;
+  final Telephony telephony;
   final Handler handler = new Handler(Looper.getMainLooper());
   Object clip;
 
@@ -42,14 +44,16 @@ public final class SystemServer {
     pendingIntents = new PendingIntents(this);
     alarms = new Alarms(this);
     windows = new Windows(this);
+    rotation = new Rotation(this);
+    telephony = new Telephony(this);
     current = this;
   }
 
   public void describe(StringBuilder lines) {
-    line(lines, "activities", activities.describe());
+    line(lines, "activities", activities.describe() + rotation.describe());
     line(lines, "services", services.describe());
     line(lines, "permissions", permissions.describe());
-    line(lines, "receivers", broadcasts.describe() + packages.describe());
+    line(lines, "receivers", broadcasts.describe() + telephony.describe() + packages.describe());
     line(lines, "alarms", alarms.describe());
   }
 

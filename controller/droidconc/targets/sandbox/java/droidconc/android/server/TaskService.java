@@ -157,6 +157,7 @@ final class TaskService extends IActivityTaskManager.Default {
     @Override
     public void setRequestedOrientation(IBinder token, int orientation) {
       ((ActivityRecord) token).orientation = orientation;
+      SystemServer.current.activities.update();
     }
 
     @Override

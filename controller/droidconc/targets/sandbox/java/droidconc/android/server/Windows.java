@@ -5,6 +5,7 @@ import static android.view.WindowManager.LayoutParams.*;
 import android.app.WindowConfiguration;
 import android.graphics.Rect;
 import android.os.IBinder;
+import android.util.MergedConfiguration;
 import android.view.*;
 import android.window.ClientWindowFrames;
 import droidconc.android.Hidden;
@@ -89,6 +90,20 @@ final class Windows {
     window.viewVisible = visibility == View.VISIBLE;
     server.post(this::update);
     return appears ? WindowManagerGlobal.RELAYOUT_RES_FIRST_TIME : 0;
+  }
+
+  /** Tells an activity's windows that the display has turned. */
+  void resize(ActivityRecord activity) throws android.os.RemoteException {
+    for (Window window : List.copyOf(windows)) {
+      if (window.activity == activity) {
+        ClientWindowFrames frames = new ClientWindowFrames();
+        layOut(window.client, null, window.frame.width(), window.frame.height(), window.viewVisible ? View.VISIBLE : View.GONE, frames);
+        InsetsState insets = new InsetsState();
+        insets.setDisplayFrame(Screen.bounds());
+        MergedConfiguration unchanged = new MergedConfiguration(Hidden.<MergedConfiguration>get(window.root(), "mLastReportedMergedConfiguration"));
+        window.client.resized(frames, false, unchanged, insets, true, false, Display.DEFAULT_DISPLAY, 0, false, null);
+      }
+    }
   }
 
   /** Hides the windows of stopped activities, and gives the focus to the resumed one's uppermost. */

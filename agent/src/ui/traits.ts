@@ -1,0 +1,7 @@
+/** As in the controller's `model/screen.py`, which says what they mean. */
+export const Trait = {
+  VISIBLE: 1, ENABLED: 2, CLICKABLE: 4, LONG_CLICKABLE: 8, CUSTOM_TOUCH: 16, LIST: 32, EDITABLE: 64, CHECKABLE: 128,
+  CHECKED: 256, FOCUSED: 512, SELECTED: 1024, SCROLLABLE: 2048, SLIDER: 4096,
+  VIRTUAL: 1 << 16, OPAQUE: 1 << 17, OWN_TOUCH: 1 << 18, KEYS: 1 << 19, EDITOR_ACTION: 1 << 20, RECYCLER: 1 << 21,
+  DRAGGABLE: 1 << 22, MORE_LEFT: 1 << 23, MORE_ABOVE: 1 << 24, MORE_RIGHT: 1 << 25, MORE_BELOW: 1 << 26,
+};
