@@ -59,12 +59,17 @@ def pack(folder: Path, jar: Path) -> Path:
     return jar
 
 
-def run_helper(name: str, classpath: Sequence[Path], *arguments: str | Path) -> None:
-    """Runs one of the single-file programs in `helpers`."""
+def compiled_helper(name: str, classpath: Sequence[Path] = (), release: str = "-25") -> Path:
+    """The classes of one of the files in `helpers`."""
     source = Path(__file__).with_name("helpers") / f"{name}.java"
 
     def make(scratch: Path) -> Path:
-        compile_java([source], classpath, scratch / "classes", "-25")
+        compile_java([source], classpath, scratch / "classes", release)
         return scratch / "classes"
 
-    java([cached(f"build/{name}-{fingerprint([source])}", make), *classpath], name, *arguments)
+    return cached(f"build/{name}-{fingerprint([source])}", make)
+
+
+def run_helper(name: str, classpath: Sequence[Path], *arguments: str | Path) -> None:
+    """Runs one of the single-file programs in `helpers`."""
+    java([compiled_helper(name, classpath), *classpath], name, *arguments)

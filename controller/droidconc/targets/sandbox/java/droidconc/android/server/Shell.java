@@ -73,5 +73,11 @@ public final class Shell {
 
     @Override
     public void onHelp() {}
+
+    /** The compiler does not see that the instrumented superclass has this. */
+    @Override
+    public Object $$robo$getData() {
+      return null;
+    }
   }
 }
