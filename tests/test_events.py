@@ -38,6 +38,7 @@ class User:
 
     def fire(self, event):
         self.step = self.app.fire(event)
+        assert self.step.crash is None, self.step.crash.stack
 
     def do(self, kind, text=""):
         self.fire(self.choices(kind, text)[0].event)
@@ -141,7 +142,9 @@ def test_only_open_activities_are_started(user):
     (choice,) = user.choices("start")
     assert {*dict(choice.event.parameters)} >= {"int:count", "boolean:trial", "string:user"}
     for closed in ("Drawn", "Guarded"):
-        assert not commands(choice.event.with_parameters({"activity": f"fixture.events.{closed}"}), user.app.apk.manifest)
+        assert not commands(
+            choice.event.with_parameters({"activity": f"fixture.events.{closed}"}), user.app.apk.manifest
+        )
     user.fire(choice.event.with_parameters({"int:count": 413, "boolean:trial": 0}))
     assert user.log == ["bulk"]
 

@@ -33,7 +33,9 @@ def compile_dex(folders: Sequence[Path], scratch: Path, min_api: int, keep_rules
     if java_sources:
         # The sandbox's framework is instrumented: its classes implement one of Robolectric's interfaces.
         framework = [android_api(), tool("sandbox")]
-        compile_java(java_sources, [compiled_helper("ShadowedObject", release="-17"), *framework], scratch / "classes", "-17")
+        compile_java(
+            java_sources, [compiled_helper("ShadowedObject", release="-17"), *framework], scratch / "classes", "-17"
+        )
         classes = pack(scratch / "classes", scratch / "classes.jar")
         options: list[str | Path] = []
         for library in [_java_base(), *(framework if _may_use_framework(scratch / "classes") else [])]:

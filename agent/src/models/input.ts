@@ -7,10 +7,10 @@ import { fromF, toF } from "../run/numbers.js";
 import { step } from "../shadow/record.js";
 import { apply, constant, type Shadow, type Term } from "../shadow/terms.js";
 import { progress } from "../ui/input.js";
-import { android } from "../ui/views.js";
+import { frameworkClass } from "../ui/views.js";
 import type { Call, Model, Models } from "./model.js";
 
-const eventTime = lazy(() => android.load("view.MotionEvent").method("getEventTime()J"));
+const eventTime = lazy((T) => frameworkClass(T, "view.MotionEvent").method("getEventTime()J"));
 
 /**
  * A coordinate of the point that the controller's `runner/gestures.py` sent, and its value. Its time tells which point

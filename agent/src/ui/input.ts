@@ -3,7 +3,7 @@
 import { lazy } from "../jni/members.js";
 import type { Thread } from "../jni/thread.js";
 import { toF } from "../run/numbers.js";
-import { android, windows } from "./views.js";
+import { android, frameworkClass, windows } from "./views.js";
 
 const DOWN = 0;
 const TOUCHSCREEN = 0x1002;
@@ -48,9 +48,9 @@ export function key(T: Thread, window: number, action: number, code: number): vo
   android.dispatch.call(T, root, android.newKey.construct(T, ...times(T, action), action, code, 0, 0, VIRTUAL_DEVICE, 0, FROM_SYSTEM, KEYBOARD));
 }
 
-const editor = lazy(() => {
-  const [info, connection] = ["EditorInfo", "InputConnection"].map((name) => android.load(`view.inputmethod.${name}`));
-  const { view } = android.classes;
+const editor = lazy((T) => {
+  const [info, connection] = ["EditorInfo", "InputConnection"].map((name) => frameworkClass(T, `view.inputmethod.${name}`));
+  const view = frameworkClass(T, "view.View");
   return {
     findFocus: view.method("findFocus()Landroid/view/View;"),
     connect: view.method("onCreateInputConnection(Landroid/view/inputmethod/EditorInfo;)Landroid/view/inputmethod/InputConnection;"),

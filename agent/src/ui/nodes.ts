@@ -5,7 +5,7 @@ import { type Ref, type Thread, Thrown, type Value } from "../jni/thread.js";
 import { fromF } from "../run/numbers.js";
 import type { Row } from "./screen.js";
 import { Trait } from "./traits.js";
-import { android } from "./views.js";
+import { android, frameworkClass } from "./views.js";
 
 const HOST = -1;
 /** A provider is the app's code, and may describe a tree without end. */
@@ -23,12 +23,12 @@ const PROPERTIES = [
   [0x80, Trait.ENABLED], [0x800, Trait.VISIBLE],
 ];
 
-export const nodes = lazy(() => {
+export const nodes = lazy((T) => {
   const [node, provider, action, range] = ["Info", "Provider", "Info$AccessibilityAction", "Info$RangeInfo"].map((name) =>
-    android.load(`view.accessibility.AccessibilityNode${name}`));
+    frameworkClass(T, `view.accessibility.AccessibilityNode${name}`));
   const text = (name: string) => node.field(name, "Ljava/lang/CharSequence;");
   return {
-    provider: android.classes.view.method("getAccessibilityNodeProvider()Landroid/view/accessibility/AccessibilityNodeProvider;"),
+    provider: frameworkClass(T, "view.View").method("getAccessibilityNodeProvider()Landroid/view/accessibility/AccessibilityNodeProvider;"),
     create: provider.method("createAccessibilityNodeInfo(I)Landroid/view/accessibility/AccessibilityNodeInfo;"),
     perform: provider.method("performAction(IILandroid/os/Bundle;)Z"),
     childCount: node.method("getChildCount()I"),

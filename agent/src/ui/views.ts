@@ -1,10 +1,18 @@
 /** The parts of the framework that the UI driver uses. Fields are read directly: it is quicker, and runs no app code. */
 
+import { jni } from "../jni/functions.js";
 import { JavaClass } from "../jni/members.js";
-import type { Ref, Thread, Value } from "../jni/thread.js";
+import { Ref, type Thread, type Value } from "../jni/thread.js";
 
-function resolve(T: Thread, loader: Value) {
-  const load = (name: string) => new JavaClass(T, `android.${name}`, loader);
+let loader: Value | undefined;
+
+/** `name` leaves out "android.". */
+export function frameworkClass(T: Thread, name: string): JavaClass {
+  return new JavaClass(T, `android.${name}`, loader);
+}
+
+function resolve(T: Thread) {
+  const load = (name: string) => frameworkClass(T, name);
   const ints = (owner: JavaClass, ...names: string[]) => names.map((name) => owner.field(name, "I"));
   const [view, group, text, progress, rect, root, manager, motion, key, params, checkable] = [
     "view.View", "view.ViewGroup", "widget.TextView", "widget.ProgressBar", "graphics.Rect", "view.ViewRootImpl",
@@ -13,7 +21,6 @@ function resolve(T: Thread, loader: Value) {
   const listeners = load("view.View$ListenerInfo");
   const resources = load("content.res.Resources");
   return {
-    load,
     classes: { view, group, text, progress, checkable, list: load("widget.AbsListView"), edit: load("widget.EditText"), slider: load("widget.AbsSeekBar") },
     edges: ints(view, "mLeft", "mTop", "mRight", "mBottom"),
     scroll: ints(view, "mScrollX", "mScrollY"),
@@ -68,8 +75,9 @@ function resolve(T: Thread, loader: Value) {
 
 export let android: ReturnType<typeof resolve>;
 
-export function resolveFramework(T: Thread, loader: Value): void {
-  android ??= resolve(T, loader);
+export function resolveFramework(T: Thread, framework: Value): void {
+  loader ??= framework instanceof Ref ? new Ref(jni.newGlobalRef(T.env, framework.handle)) : 0;
+  android ??= resolve(T);
 }
 
 /** Whether the view is in a window, and so shows in the digest of the screen. */

@@ -101,7 +101,8 @@ class _Offer:
         # A row takes a long press for its list, unless a button inside it comes first. A text field only selects.
         return any(
             Trait.OWN_TOUCH in each.traits
-            or each.traits & (Trait.LONG_CLICKABLE | Trait.ENABLED | Trait.EDITABLE) == Trait.LONG_CLICKABLE | Trait.ENABLED
+            or each.traits & (Trait.LONG_CLICKABLE | Trait.ENABLED | Trait.EDITABLE)
+            == Trait.LONG_CLICKABLE | Trait.ENABLED
             for each in region.handlers
         )
 
@@ -115,7 +116,9 @@ class _Offer:
                 yield Choice(event, pinned(event, "xy"))
 
     def _takes_keys(self) -> bool:
-        if not (self._by_handlers and self._listeners) or any(Trait.KEYS in each.traits for each in self._screen.widgets):
+        if not (self._by_handlers and self._listeners) or any(
+            Trait.KEYS in each.traits for each in self._screen.widgets
+        ):
             return True
         return self._listeners.keys(self._activity, in_dialog=self._in_dialog)
 

@@ -41,7 +41,10 @@ def _strokes(widget: Widget, visible: Rect) -> Iterator[tuple[Widget, Rect]]:
     elif Trait.RECYCLER in widget.traits:
         # A row may be swiped away. The first stands for all.
         for row in widget.children[:1]:
-            if not widget.traits & (Trait.MORE_LEFT | Trait.MORE_RIGHT) and (part := row.bounds.intersect(visible)).area:
+            if (
+                not widget.traits & (Trait.MORE_LEFT | Trait.MORE_RIGHT)
+                and (part := row.bounds.intersect(visible)).area
+            ):
                 yield from ((row, _across(part, direction)) for direction in (_LEFT, _RIGHT))
     elif widget.traits & (Trait.CUSTOM_TOUCH | Trait.SCROLLABLE) == Trait.CUSTOM_TOUCH:
         # A drawer waits just beyond an edge of its parent, and a sheet hangs over the bottom.

@@ -91,7 +91,8 @@ class Entrances:
             text
             for method in self._scope.methods()
             for instruction in method.code().instructions
-            if instruction.name == "const-string" and (text := method.owner.dex.string(instruction.operand)) in BROADCASTS
+            if instruction.name == "const-string"
+            and (text := method.owner.dex.string(instruction.operand)) in BROADCASTS
         )
 
     def _own(self, kind: str) -> list[Component]:

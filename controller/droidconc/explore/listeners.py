@@ -33,9 +33,7 @@ class Listeners:
         return self._declares(descriptor_of(activity), _TOUCH)
 
     def turns(self, activity: str) -> bool:
-        return any(
-            each.implementation == activity and each.orientation in _TURNING for each in self._manifest.components
-        )
+        return any(each.name == activity and each.orientation in _TURNING for each in self._manifest.components)
 
     @cached_property
     def _prototypes(self) -> frozenset[str]:

@@ -99,7 +99,9 @@ class Event:
         moved: dict[str, Value] = {}
         for name in {"x", "y", "to_x", "to_y"}.intersection(dict(self.parameters)):
             (start, stop), (new_start, new_stop) = (rect[name.endswith("y") :: 2] for rect in (old, new))
-            moved[name] = new_start + (2 * (self.number(name) - start) + 1) * (new_stop - new_start) // (2 * (stop - start))
+            moved[name] = new_start + (2 * (self.number(name) - start) + 1) * (new_stop - new_start) // (
+                2 * (stop - start)
+            )
         return replace(self.with_parameters(moved), widget=self.widget._replace(bounds=new))
 
     def __str__(self) -> str:

@@ -60,6 +60,8 @@ def _editor_action(event: Event, screen: Screen) -> list[Action]:
     x, y = event.number("x"), event.number("y")
     if (window := screen.window_at(x, y)) is None:
         return []
-    ready = any(Trait.EDITABLE | Trait.FOCUSED in each.traits and each.bounds.contains(x, y) for each in window.root.walk())
+    ready = any(
+        Trait.EDITABLE | Trait.FOCUSED in each.traits and each.bounds.contains(x, y) for each in window.root.walk()
+    )
     focus: list[Action] = [] if ready else [*_press(event, screen, _HELD_MS["tap"]), ("settle", _REST_MS)]
     return [*focus, ("editorAction", window.index)]

@@ -37,7 +37,9 @@ def parse_screen(text: str) -> Screen:
             traits |= Trait.SCROLLABLE.value
         if traits & _BUTTON == _BUTTON and not text and not description:
             # Compose keeps a button's label in a node of its own.
-            description = next(filter(None, (each.text or each.description for one in inside for each in one.walk())), "")
+            description = next(
+                filter(None, (each.text or each.description for one in inside for each in one.walk())), ""
+            )
         return Widget(kind, resource, Rect(*bounds), Trait(traits), text, description, input_type, inside, handle)
 
     windows = []

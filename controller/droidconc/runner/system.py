@@ -17,7 +17,9 @@ def commands(event: Event, manifest: Manifest) -> list[Command]:
     """Empty for an event that Android would refuse to another app. One that starts with `emu` is for `adb emu`."""
     if event.kind == "rotate":
         turns = str(event.number("degrees") // 90 % 4)
-        return [("settings", "put", "system", *each) for each in (("accelerometer_rotation", "0"), ("user_rotation", turns))]
+        return [
+            ("settings", "put", "system", *each) for each in (("accelerometer_rotation", "0"), ("user_rotation", turns))
+        ]
     if event.kind == "home":
         assert manifest.launcher is not None
         icon = f"{manifest.package}/{manifest.launcher.name}"

@@ -4,7 +4,6 @@ import android.app.ActivityManager;
 import android.app.servertransaction.*;
 import android.content.Intent;
 import android.content.pm.ActivityInfo;
-import android.content.res.Configuration;
 import android.content.res.Resources;
 import android.content.res.TypedArray;
 import android.os.Binder;
@@ -78,7 +77,7 @@ final class Lifecycle {
     List<ClientTransactionItem> items = new ArrayList<>();
     if (record.state == State.NEW) {
       items.add(LaunchActivityItem.obtain(record, new Intent(record.intent), 0, record.info, Screen.configuration(),
-          new Configuration(), 0, server.app.name(), null, ActivityManager.PROCESS_STATE_TOP, null, null, null, null, null,
+          Rotation.override(record), 0, server.app.name(), null, ActivityManager.PROCESS_STATE_TOP, null, null, null, null, null,
           true, null, new Binder(), null, new Binder(), false, null, null, new ActivityWindowInfo()));
     }
     if (!record.results.isEmpty()) {

@@ -43,8 +43,17 @@ final class Rotation {
     return stale;
   }
 
+  /** An activity hears of a turn only if its resources still differ, so one that listens has a configuration of its own. */
+  static Configuration override(ActivityRecord record) {
+    return handlesTurns(record) ? Screen.configuration() : new Configuration();
+  }
+
   String describe() {
     return heldSideways ? " sideways" : "";
+  }
+
+  private static boolean handlesTurns(ActivityRecord record) {
+    return (CHANGES & ~record.info.getRealConfigChanged()) == 0;
   }
 
   private boolean wantsSideways(int orientation) {
@@ -57,8 +66,8 @@ final class Rotation {
 
   /** An activity is made anew unless it has declared that it handles the change. */
   private void reconfigure(ActivityRecord record) {
-    if ((CHANGES & ~record.info.getRealConfigChanged()) == 0) {
-      server.process.execute(List.of(ActivityConfigurationChangeItem.obtain(record, new Configuration(), new ActivityWindowInfo())));
+    if (handlesTurns(record)) {
+      server.process.execute(List.of(ActivityConfigurationChangeItem.obtain(record, override(record), new ActivityWindowInfo())));
       server.post(() -> server.windows.resize(record));
       return;
     }
