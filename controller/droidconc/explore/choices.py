@@ -34,8 +34,8 @@ def choices_among(kinds: Sequence[str], *, by_handlers: bool, app: AppRunner | N
 
     Without `app`, nothing is known but the screen, so no event comes from outside.
     """
-    entrances = app and Entrances(app.apk.manifest, app.scope)
-    listeners = app and Listeners(app.apk.manifest, app.scope)
+    entrances = Entrances(app.apk.manifest, app.scope) if app else None
+    listeners = Listeners(app.apk.manifest, app.scope) if app else None
 
     @lru_cache(maxsize=256)
     def on_screen(screen: Screen, activity: str) -> list[Choice]:
