@@ -143,7 +143,7 @@ class Collider:
                 if pursuit.events is None:
                     self._pursuer.pursue(pursuit)
             for pursuit in self.pursuits:
-                is_stumbled_on = pursuit.events and pursuit.anchors is None and not pursuit.is_confirmed
+                is_stumbled_on = pursuit.events and not pursuit.is_direct and not pursuit.is_confirmed
                 if is_stumbled_on and pursuit.target.location in shortens:
                     pursuit.model_size = 0
                     self._pursuer.pursue(pursuit)
@@ -167,7 +167,7 @@ class Collider:
         for pursuit in (each for place in trail for each in self._watching.get(place, ())):
             is_shorter = pursuit.events is None or len(events) < len(pursuit.events)
             if is_shorter and not pursuit.is_confirmed and events not in self._refuted[pursuit]:
-                pursuit.events, pursuit.anchors = events, None
+                pursuit.events, pursuit.anchors, pursuit.is_direct = events, None, False
 
     def _spend(self) -> None:
         self._allowance -= 1

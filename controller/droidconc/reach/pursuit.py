@@ -25,6 +25,7 @@ class Pursuit:
     target: Target
     events: tuple[Event, ...] | None = None  # The shortest genuine run that got there.
     anchors: int | None = None  # How many that has, if the search built it.
+    is_direct: bool = False  # Whether the search built all of it, with no events taken over from exploring.
     is_confirmed: bool = False
     effort: Effort = field(default_factory=Effort)
     searches: int = 0
@@ -64,6 +65,7 @@ class Pursuer:
         iterations = _FIRST_ITERATIONS << min(pursuit.searches + 3 * (pursuit.events is not None), _MAX_SEARCHES - 1)
         pursuit.searches += 1
         search = Search(model, self.solving, self.heuristics, pursuit.effort)
+        search.reuses_witnesses = pursuit.events is None
         known, validations, gave_up = pursuit.events, 0, self.solving.gave_up
         for candidate in search.candidates(goals, iterations, self.check):
             if known is not None and candidate.length > len(known):
@@ -73,6 +75,7 @@ class Pursuer:
                 continue
             if self._validate(candidate, pursuit):
                 pursuit.events, pursuit.is_confirmed = self.recorder.events, False
+                pursuit.is_direct = not candidate.prefix.events
                 pursuit.anchors = sum(move.role == "anchor" for move in candidate.moves)
                 return True
             if (validations := validations + 1) == _VALIDATIONS:
