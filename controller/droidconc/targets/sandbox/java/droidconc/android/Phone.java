@@ -18,7 +18,6 @@ public final class Phone implements Device {
   /** Long enough for what apps post as they start, and as long as the agent waits after an event. */
   private static final int LAUNCH_MILLIS = 500;
 
-  private final Statics statics;
   private App app;
   private DexClasses classes;
   private Storage storage;
@@ -27,7 +26,6 @@ public final class Phone implements Device {
 
   public Phone(int api, Path framework) {
     Boot.run(api, framework);
-    statics = new Statics();
   }
 
   @Override
@@ -91,7 +89,7 @@ public final class Phone implements Device {
   private void begin(long seed, ClassLoader loader) {
     Life.begin(seed);
     MainLoop.reset();
-    statics.restore();
+    Statics.restore();
     Leftovers.release();
     Players.reset();
     Surfaces.reset();

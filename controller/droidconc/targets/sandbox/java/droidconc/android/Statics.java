@@ -1,73 +1,59 @@
 package droidconc.android;
 
+import android.os.AsyncTask;
 import android.os.Looper;
 import android.util.SparseArray;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/**
- * Puts the framework's per-process state back as the zygote had it: the static fields of the classes in statics.txt,
- * with the contents of the collections that they hold.
- */
-final class Statics {
+/** Puts the framework's per-process statics, with the contents of their collections, back as their initialisers left them. */
+public final class Statics {
   private record Saved(Field field, Object value, Runnable refill) {}
 
-  private final List<Saved> saved = new ArrayList<>();
-  /** Classes whose statics hold threads. They are initialised anew instead. */
-  private final List<Class<?>> reinitialised = new ArrayList<>();
+  private static final List<Saved> SAVED = new CopyOnWriteArrayList<>();
 
-  Statics() {
-    try (InputStream in = Statics.class.getResourceAsStream("statics.txt")) {
-      for (String name : new String(in.readAllBytes(), StandardCharsets.UTF_8).replaceAll("#.*", "").trim().split("\\s+")) {
-        if (name.endsWith("!")) {
-          reinitialised.add(Hidden.type(name.substring(0, name.length() - 1)));
-        }
-        save(Hidden.type(name.replace("!", "")));
-      }
-    } catch (IOException error) {
-      throw new UncheckedIOException(error);
-    } catch (IllegalAccessException error) {
-      throw new LinkageError("statics.txt", error);
-    }
-  }
+  private Statics() {}
 
-  void restore() {
-    try {
-      for (Saved one : saved) {
-        one.field.set(null, one.value);
-        if (one.refill != null) {
-          one.refill.run();
-        }
-      }
-    } catch (IllegalAccessException error) {
-      throw new LinkageError("statics.txt", error);
-    }
-    // The main thread outlives the process that it plays. Only its looper stays.
-    Hidden.set(Thread.currentThread(), "threadLocals", null);
-    Hidden.set(Thread.currentThread(), "inheritableThreadLocals", null);
-    Hidden.<ThreadLocal<Looper>>get(Looper.class, "sThreadLocal").set(Looper.getMainLooper());
-    reinitialised.forEach(type -> Hidden.call(type, "__staticInitializer__"));
-  }
-
-  private void save(Class<?> type) throws IllegalAccessException {
+  /** The linker has the initialisers of the classes in question end with this. */
+  public static void save(Class<?> type) throws IllegalAccessException {
+    List<Saved> fields = new ArrayList<>();
     for (Field field : type.getDeclaredFields()) {
       // By convention a framework constant has a name in capitals. Robolectric has dropped nearly every "final".
       boolean constant = Character.isUpperCase(field.getName().charAt(0)) && !Map.class.isAssignableFrom(field.getType());
       if (Modifier.isStatic(field.getModifiers()) && !Modifier.isFinal(field.getModifiers()) && !constant) {
         field.setAccessible(true);
         Object value = field.get(null);
-        saved.add(new Saved(field, value, refill(value)));
+        fields.add(new Saved(field, value, refill(value)));
       }
+    }
+    SAVED.addAll(fields);
+  }
+
+  static void restore() {
+    try {
+      for (Saved one : SAVED) {
+        one.field.set(null, one.value);
+        if (one.refill != null) {
+          one.refill.run();
+        }
+      }
+    } catch (IllegalAccessException error) {
+      throw new LinkageError("a static field cannot be restored", error);
+    }
+    // The main thread outlives the process that it plays. Only its looper stays.
+    Hidden.set(Thread.currentThread(), "threadLocals", null);
+    Hidden.set(Thread.currentThread(), "inheritableThreadLocals", null);
+    Hidden.<ThreadLocal<Looper>>get(Looper.class, "sThreadLocal").set(Looper.getMainLooper());
+    // These hold executors, whose threads have just been ended.
+    for (Class<?> type : List.of(AsyncTask.class, Hidden.type("android.app.SharedPreferencesImpl"))) {
+      Hidden.call(type, "__staticInitializer__");
     }
   }
 

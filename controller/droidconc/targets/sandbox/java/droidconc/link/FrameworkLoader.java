@@ -94,7 +94,7 @@ public final class FrameworkLoader extends URLClassLoader {
 
   private synchronized Linker linker() {
     if (linker == null) {
-      linker = new Linker(new Shadows(this::original, api), new Patches(this::original));
+      linker = new Linker(this::original, api);
     }
     return linker;
   }

@@ -32,10 +32,12 @@ final class Linker {
 
   private final Shadows shadows;
   private final Patches patches;
+  private final ProcessState processState;
 
-  Linker(Shadows shadows, Patches patches) {
-    this.shadows = shadows;
-    this.patches = patches;
+  Linker(Sources sources, int api) {
+    shadows = new Shadows(sources, api);
+    patches = new Patches(sources);
+    processState = new ProcessState(sources);
   }
 
   byte[] link(byte[] original) {
@@ -49,6 +51,7 @@ final class Linker {
     reader.accept(node, 0);
     if (isFramework) {
       bind(node, shadows.of(name));
+      processState.mark(node);
     } else {
       publish(node);
     }
@@ -139,6 +142,9 @@ final class Linker {
     InsnList code = new InsnList();
     if (!isStatic) {
       code.add(new VarInsnNode(ALOAD, 0));
+      // A superclass's constructor may call the method before this class's has made the shadow.
+      code.add(new InsnNode(DUP));
+      code.add(new MethodInsnNode(INVOKEVIRTUAL, node.name, INIT, "()V"));
       code.add(new MethodInsnNode(INVOKEVIRTUAL, node.name, GET_DATA, "()Ljava/lang/Object;"));
       code.add(new TypeInsnNode(CHECKCAST, target.owner()));
     }

@@ -1,0 +1,99 @@
+"""What an app finds in the sandbox. The scenarios are in the fixture's Scenarios.java."""
+
+import pytest
+
+from droidconc.model.screen import Rect
+
+AWAY = "Main pause"
+JOURNALS = {
+    "open": f"{AWAY};Plain create;Plain resume;Main stop",
+    "float": f"{AWAY};Floating create;Floating resume",
+    "result": f"{AWAY};Plain create;Plain resume;Plain pause;Main result 7 -1 yes;Main resume;Plain stop;Plain destroy",
+    "top": f"{AWAY};Top create;Top resume;Top pause;Top intent;Top resume;Main stop",
+    "task": f"{AWAY};Task create;Task resume;Task pause;Plain create;Plain resume;Plain pause;Task intent;Task resume;"
+    "Plain stop;Plain destroy;Main stop",
+    "clear": f"{AWAY};Plain create;Plain resume;Plain pause;Main intent;Main resume;Plain stop;Plain destroy",
+    "missing": "ActivityNotFoundException",
+    "browse": f"{AWAY};Main result 1 0 null;Main resume",
+    "pick": f"{AWAY};Main result 2 -1 content://com.android.contacts/contacts/1;Main resume",
+    "camera": f"-1 0;{AWAY};[0, -1] 0;Main resume",
+    "start": "create;start 1;start 2;destroy",
+    "bind": "create;bind;Handle;unbind;destroy",
+    "errand": "on main false;destroy",
+    "send": "declared;registered null",
+    "order": "declared;last first+declared",
+    "notes": "milk;changed",
+    "data": "Berceuse;Aubade;555-0100;555-0101;0.0",
+    "paths": "/data/data/fixture.platform/files;/storage/emulated/0/Android/data/fixture.platform/files;mounted 2",
+    "orphan": "BadTokenException",
+    "draw": "view [0,0][30,20];surface 50x40",
+    "clock": "100 100;200 200;300 300",
+}
+
+
+def test_launch_starts_providers_then_the_application_then_the_activity(phone):
+    assert phone.journal == ["provider", "application", "Main create", "Main resume"]
+    assert phone.step.screen.windows[0].root.bounds == Rect(0, 0, 360, 640)
+
+
+@pytest.mark.parametrize("scenario", JOURNALS)
+def test_scenario(phone, scenario):
+    journal = phone.run(scenario)
+    assert phone.step.crash is None
+    assert journal == JOURNALS[scenario].split(";")
+
+
+def test_back_pops_the_stack_and_then_leaves_the_app(phone):
+    phone.run("open")
+    assert phone.activity == "Page$Plain"
+    assert phone.fire("back")[-4:] == ["Plain pause", "Main resume", "Plain stop", "Plain destroy"]
+    assert phone.activity == "Main"
+    phone.fire("back")
+    assert phone.activity == ""
+
+
+def test_tabs_host_activities(phone):
+    assert "Plain resume" in phone.run("tabs")
+    assert phone.tap("Two")[-3:] == ["Plain pause", "Top create", "Top resume"]
+
+
+def test_a_tap_finds_focus_and_touch_mode(phone):
+    assert phone.tap("Anchor")[-1] == "touch mode true, focus true"
+
+
+def test_a_managed_dialog_is_prepared_and_centred(phone):
+    phone.run("dialog")
+    dialog, _ = phone.step.screen.windows
+    assert dialog.root.bounds.top > 0
+    assert dialog.root.bounds.centre == pytest.approx((180, 320), abs=1)
+    assert phone.find("Prepared")
+    assert phone.tap("Choice") == ["dialog"]
+    assert len(phone.step.screen.windows) == 1
+
+
+@pytest.mark.parametrize("menu", ["options", "context", "popup"])
+def test_menus(phone, menu):
+    {
+        "options": lambda: phone.fire("menu"),
+        "context": lambda: phone.tap("Anchor", "long"),
+        "popup": lambda: phone.run("popup"),
+    }[menu]()
+    assert phone.tap("Choice")[-1] == menu
+    assert len(phone.step.screen.windows) == 1
+
+
+def test_an_alarm_goes_off_on_time_and_repeats(phone):
+    phone.run("alarm")
+    assert 4500 in phone.step.timers
+    assert "declared" not in phone.fire("wait", ms=4400)
+    assert phone.fire("wait", ms=200) == ["declared"]
+    assert phone.fire("wait", ms=60_000) == ["declared"] * 2
+
+
+def test_animations_end_at_once(phone):
+    assert phone.run("animate")[-1] == "9"
+
+
+def test_a_song_plays_to_its_end(phone):
+    assert phone.run("play") == ["200"]
+    assert phone.fire("wait", ms=180_000) == ["200", "done false"]
