@@ -14,6 +14,7 @@ SANDBOX = [
     "com.google.guava:guava:33.4.8-jre",
     "org.smali:dexlib2:2.5.2",
     "junit:junit:4.13.2",
+    "org.apache.httpcomponents:httpclient:4.0.3",  # Old apps expect it of the platform.
     "org.robolectric:robolectric:4.18.1",
 ]
 # Not on Maven Central. The host has stand-ins for the few of their types that Robolectric links to.

@@ -1,5 +1,6 @@
 package droidconc.android;
 
+import android.app.ActivityThread;
 import android.content.res.Resources;
 import android.graphics.Bitmap;
 import android.graphics.Typeface;
@@ -39,6 +40,7 @@ public final class Boot extends DefaultNativeRuntimeLoader {
     Bitmap.setDefaultDensity(Screen.DENSITY);
     MimeMap.setDefaultSupplier(android.content.type.DefaultMimeMapFactory::create);
     Looper.prepareMainLooper();
+    ActivityThread.initializeMainlineModules();
     Resources.getSystem().updateConfiguration(Screen.configuration(), Screen.metrics());
   }
 

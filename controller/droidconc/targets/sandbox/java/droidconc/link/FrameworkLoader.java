@@ -44,7 +44,11 @@ public final class FrameworkLoader extends URLClassLoader {
     recorded = new ConcurrentSkipListMap<>();
   }
 
-  public void save(Path jar) throws IOException {
+  public void save(Path jar) throws IOException, ClassNotFoundException {
+    // A patch that fits no method should fail here, not under an app.
+    for (String patched : linker().patched()) {
+      loadClass(patched.replace('/', '.'));
+    }
     try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(jar))) {
       out.setLevel(Deflater.NO_COMPRESSION);
       for (Map.Entry<String, byte[]> entry : recorded.entrySet()) {
@@ -89,7 +93,9 @@ public final class FrameworkLoader extends URLClassLoader {
       // Android's jar repeats some of the JDK's classes, which the JDK's other classes must agree on.
       return framework.getEntry(file) != null && getPlatformClassLoader().getResource(file) == null;
     }
-    return file.startsWith("droidconc/android/") || file.startsWith("org/robolectric/") || framework.getEntry(file) != null;
+    // A few of Apache's HTTP classes are the framework's, and the rest must link to those.
+    return file.startsWith("droidconc/android/") || file.startsWith("org/robolectric/") || file.startsWith("org/apache/http/")
+        || framework.getEntry(file) != null;
   }
 
   private synchronized Linker linker() {

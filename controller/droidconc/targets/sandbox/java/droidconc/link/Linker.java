@@ -40,11 +40,15 @@ final class Linker {
     processState = new ProcessState(sources);
   }
 
+  Set<String> patched() {
+    return patches.targets();
+  }
+
   byte[] link(byte[] original) {
     ClassReader reader = new ClassReader(original);
     String name = reader.getClassName();
     boolean isFramework = !name.startsWith("org/robolectric/") && !name.startsWith("droidconc/");
-    if (!isFramework && !name.startsWith(Shadows.PACKAGE) && !patches.concern(name)) {
+    if (!isFramework && !name.startsWith(Shadows.PACKAGE) && !patched().contains(name)) {
       return original;
     }
     ClassNode node = new ClassNode();

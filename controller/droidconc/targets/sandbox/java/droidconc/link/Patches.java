@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.ClassNode;
@@ -30,8 +31,8 @@ final class Patches {
     }
   }
 
-  boolean concern(String internalName) {
-    return byClass.containsKey(internalName);
+  Set<String> targets() {
+    return byClass.keySet();
   }
 
   void apply(ClassNode node) {
