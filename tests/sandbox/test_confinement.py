@@ -97,6 +97,6 @@ def test_it_is_out_of_the_terminals_reach_and_dies_with_its_parent(platform_apk)
         pid = int(parent.stdout.readline())
         bubblewrap = int(Path(f"/proc/{pid}/stat").read_text().split()[3])
         assert os.getsid(parent.pid) not in (os.getsid(pid), os.getsid(bubblewrap))
-        with open(os.pidfd_open(pid)) as handle:
+        with os.fdopen(os.pidfd_open(pid)) as handle:
             parent.kill()
             assert select.select([handle], [], [], 30)[0]

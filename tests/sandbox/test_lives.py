@@ -20,7 +20,8 @@ def test_one_seed_gives_one_run(phone, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("scenario", "kind"), [("hang", "hang"), ("exit", "exit"), ("kill", "exit"), ("hoard", "memory"), ("throw", "crash")]
+    ("scenario", "kind"),
+    [("hang", "hang"), ("exit", "exit"), ("kill", "exit"), ("hoard", "memory"), ("throw", "crash")],
 )
 def test_a_failure_costs_one_restart(phone, scenario, kind):
     phone.run(scenario)

@@ -56,7 +56,7 @@ def check_tracing() -> None:
     """Frida attaches with ptrace. Yama's level 1 allows that, as the sandbox lies in a user namespace that we own."""
     if _setting("kernel/yama/ptrace_scope") == "3":
         raise TargetError(
-            "the agent cannot attach, as Yama forbids ptrace; set kernel.yama.ptrace_scope=1 in /etc/sysctl.d and reboot"
+            "Yama forbids ptrace, which Frida needs; set kernel.yama.ptrace_scope=1 in /etc/sysctl.d and reboot"
         )
 
 

@@ -40,7 +40,7 @@ def image(api: int = API, *, warm: bool = True) -> Image:
     cold = _cold(api)
     if not warm:
         return cold
-    # The JVM ignores an archive if a jar's time has changed, so the host is copied, and the others' times are in the key.
+    # The JVM ignores an archive if a jar's time has changed, so the host is copied and the rest are in the key.
     times = [(inside, str(path), path.stat().st_mtime_ns) for inside, path in cold.files.items() if path != HOST]
     key = hashlib.sha256(HOST.read_bytes() + repr((times, cold.options)).encode()).hexdigest()[:16]
     folder = cached(f"warm/{key}", partial(_warm_up, cold))

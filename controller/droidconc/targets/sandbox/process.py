@@ -16,7 +16,7 @@ _APK = "/data/app/base.apk"
 
 
 class SandboxProcess:
-    """Starts at once, and boots Android while the caller goes on. It ends when it is closed or the caller's process ends."""
+    """Starts at once, and boots Android while the caller goes on. It ends with the caller's process."""
 
     def __init__(self, apk: Path, *, check_jni: bool = False, api: int = API) -> None:
         confine.check_tracing()

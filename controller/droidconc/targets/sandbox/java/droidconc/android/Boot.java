@@ -9,6 +9,7 @@ import android.view.ThreadedRenderer;
 import droidconc.android.server.Screen;
 import droidconc.link.Replaces;
 import java.nio.file.Path;
+import java.security.Security;
 import java.util.Map;
 import libcore.content.type.MimeMap;
 import libcore.io.Libcore;
@@ -33,6 +34,7 @@ public final class Boot extends DefaultNativeRuntimeLoader {
   private Boot() {}
 
   static void run(int api, Path framework) {
+    offerBouncyCastle();
     configureRobolectric(api, framework);
     new Boot().loadNatives();
     Libcore.os = Hidden.get(Libcore.class, "rawOs"); // Its wrapper only serves StrictMode.
@@ -47,6 +49,15 @@ public final class Boot extends DefaultNativeRuntimeLoader {
   /** Robolectric's own loading would unpack 250 MB at every start. */
   @Replaces("org.robolectric.nativeruntime.DefaultNativeRuntimeLoader")
   public static void injectAndLoad() {}
+
+  /** Android has ciphers that the JDK lacks. Named like this, their provider is loaded only if one is asked for. */
+  private static void offerBouncyCastle() {
+    int place = 1;
+    while (Security.getProperty("security.provider." + place) != null) {
+      place++;
+    }
+    Security.setProperty("security.provider." + place, "org.bouncycastle.jce.provider.BouncyCastleProvider");
+  }
 
   private static void configureRobolectric(int api, Path framework) {
     Hidden.set(RobolectricInternals.class, "classLoader", Boot.class.getClassLoader());

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.CodeSigner;
 import java.security.CodeSource;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.zip.Deflater;
@@ -21,6 +22,9 @@ public final class FrameworkLoader extends URLClassLoader {
   static {
     registerAsParallelCapable();
   }
+
+  /** Classes in other jars that link to the framework's. */
+  private static final List<String> LINKED_PACKAGES = List.of("android/", "droidconc/android/", "org/robolectric/", "org/apache/http/");
 
   private final ZipFile framework;
   /** Classes that an earlier run linked, or null. */
@@ -93,9 +97,7 @@ public final class FrameworkLoader extends URLClassLoader {
       // Android's jar repeats some of the JDK's classes, which the JDK's other classes must agree on.
       return framework.getEntry(file) != null && getPlatformClassLoader().getResource(file) == null;
     }
-    // A few of Apache's HTTP classes are the framework's, and the rest must link to those.
-    return file.startsWith("droidconc/android/") || file.startsWith("org/robolectric/") || file.startsWith("org/apache/http/")
-        || framework.getEntry(file) != null;
+    return LINKED_PACKAGES.stream().anyMatch(file::startsWith) || framework.getEntry(file) != null;
   }
 
   private synchronized Linker linker() {

@@ -81,6 +81,9 @@ final class Linker {
     for (MethodNode method : node.methods) {
       methods.put(method.name + method.desc, method);
     }
+    if (shadow != null && !methods.containsKey(INIT + "()V")) {
+      throw new LinkageError(node.name + " has a shadow, but Robolectric has not instrumented it");
+    }
     Set<MethodNode> unused = new HashSet<>();
     for (MethodNode method : node.methods) {
       MethodNode own = methods.get(moved + method.name + method.desc);

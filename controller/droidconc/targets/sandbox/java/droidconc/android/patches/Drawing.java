@@ -69,6 +69,10 @@ public final class Drawing {
   @Replaces("android.view.View#setLayerType")
   public static void unlayered() {}
 
+  /** A blinking cursor and fading scroll bars are timers that would make equal states differ. */
+  @Replaces({"android.widget.Editor#makeBlink", "android.view.View#awakenScrollBars"})
+  public static void still() {}
+
   /** These need a real surface, or wait for the compositor. */
   @Replaces({
     "android.widget.Magnifier#show",

@@ -100,6 +100,7 @@ public final class Players {
   @Replaces(PLAYER)
   public static void native_setup(MediaPlayer player) {
     PLAYBACKS.put(player, new Playback(player));
+    Hidden.set(player, "mNativeContext", 1L); // Without one, the player drops its events.
   }
 
   @Replaces(PLAYER)
@@ -175,6 +176,7 @@ public final class Players {
   public static void _release(MediaPlayer player) {
     if (PLAYBACKS.containsKey(player)) {
       PLAYBACKS.remove(player).enter(State.IDLE, 0);
+      Hidden.set(player, "mNativeContext", 0L);
     }
   }
 

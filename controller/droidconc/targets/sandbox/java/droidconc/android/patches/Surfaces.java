@@ -29,7 +29,7 @@ public final class Surfaces {
 
   @Replaces("android.view.SurfaceView")
   public static void updateSurface(SurfaceView view) {
-    SurfaceHolder holder = Hidden.get(view, "mSurfaceHolder");
+    SurfaceHolder holder = view.getHolder();
     Surface surface = holder.getSurface();
     Rect frame = holder.getSurfaceFrame();
     boolean shown = Hidden.<Boolean>get(view, "mRequestedVisible") && Hidden.<Boolean>get(view, "mHaveFrame");

@@ -62,7 +62,7 @@ public final class Samples {
     return switch (table) {
       case "audio" -> SONGS.stream().map(song -> media(file(song), song, "audio/x-wav", WAV.length,
           "artist", "The Samples", "artist_id", 1, "album", "Examples", "album_id", 1, "duration", SONG_MILLIS, "year", 2024,
-          "track", SONGS.indexOf(song) + 1, "title_key", song, "is_music", 1, "is_ringtone", 0, "is_alarm", 0,
+          "track", SONGS.indexOf(song) + 1, "title_key", song, "is_music", 1, "is_ringtone", SONGS.indexOf(song), "is_alarm", SONGS.indexOf(song),
           "is_notification", 0, "is_podcast", 0)).toList();
       case "artists" -> List.of(row("artist", "The Samples", "number_of_albums", 1, "number_of_tracks", SONGS.size()));
       case "albums" -> List.of(row("album", "Examples", "album_id", 1, "artist", "The Samples", "numsongs", SONGS.size()));

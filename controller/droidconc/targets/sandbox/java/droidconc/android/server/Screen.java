@@ -5,6 +5,7 @@ import android.content.res.Configuration;
 import android.graphics.ColorSpace;
 import android.graphics.Rect;
 import android.hardware.display.IDisplayManager;
+import android.hardware.display.WifiDisplayStatus;
 import android.os.LocaleList;
 import android.util.DisplayMetrics;
 import android.view.Display;
@@ -72,6 +73,11 @@ public final class Screen extends IDisplayManager.Default {
   @Override
   public int getPreferredWideGamutColorSpaceId() {
     return ColorSpace.Named.SRGB.ordinal();
+  }
+
+  @Override
+  public WifiDisplayStatus getWifiDisplayStatus() {
+    return new WifiDisplayStatus();
   }
 
   private static int rotation() {

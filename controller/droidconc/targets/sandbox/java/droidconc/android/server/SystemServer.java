@@ -6,6 +6,8 @@ import android.os.Looper;
 import android.os.Parcel;
 import android.os.RemoteException;
 import droidconc.android.AppProcess;
+import java.util.HashMap;
+import java.util.Map;
 
 /** The system's side of one life. The sandbox runs one thread at a time, so none of it takes locks. */
 public final class SystemServer {
@@ -30,6 +32,7 @@ public final class SystemServer {
   final Rotation rotation;
   final Telephony telephony;
   final Handler handler = new Handler(Looper.getMainLooper());
+  final Map<String, Object> channels = new HashMap<>();
   Object clip;
 
   public SystemServer(App app, AppProcess process) {
