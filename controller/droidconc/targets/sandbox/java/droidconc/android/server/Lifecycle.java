@@ -77,7 +77,7 @@ final class Lifecycle {
     List<ClientTransactionItem> items = new ArrayList<>();
     if (record.state == State.NEW) {
       items.add(LaunchActivityItem.obtain(record, new Intent(record.intent), 0, record.info, Screen.configuration(),
-          Rotation.override(record), 0, server.app.name(), null, ActivityManager.PROCESS_STATE_TOP, null, null, null, null, null,
+          server.rotation.override(record), 0, server.app.name(), null, ActivityManager.PROCESS_STATE_TOP, null, null, null, null, null,
           true, null, new Binder(), null, new Binder(), false, null, null, new ActivityWindowInfo()));
     }
     if (!record.results.isEmpty()) {

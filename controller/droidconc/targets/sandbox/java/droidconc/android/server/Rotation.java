@@ -16,6 +16,7 @@ final class Rotation {
 
   private final SystemServer server;
   private boolean heldSideways;
+  private int sequence;
 
   Rotation(SystemServer server) {
     this.server = server;
@@ -44,8 +45,13 @@ final class Rotation {
   }
 
   /** An activity hears of a turn only if its resources still differ, so one that listens has a configuration of its own. */
-  static Configuration override(ActivityRecord record) {
-    return handlesTurns(record) ? Screen.configuration() : new Configuration();
+  Configuration override(ActivityRecord record) {
+    if (!handlesTurns(record)) {
+      return new Configuration();
+    }
+    Configuration configuration = Screen.configuration();
+    configuration.seq = ++sequence; // The app drops one that is not known to be the latest.
+    return configuration;
   }
 
   String describe() {
