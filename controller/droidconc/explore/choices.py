@@ -123,11 +123,11 @@ class _Offer:
         return self._listeners.keys(self._activity, in_dialog=self._in_dialog)
 
     def _has_hidden_menu(self) -> bool:
-        """An overflow button opens the same menu as the key does."""
+        """A toolbar shows its menu, or a button that opens the same as the key does."""
         if not (self._by_handlers and self._listeners):
             return True
-        has_button = any(each.kind.endswith("OverflowMenuButton") for each in self._screen.widgets)
-        return not (self._in_dialog or has_button) and self._listeners.menu(self._activity)
+        has_bar = any(each.kind.endswith("ActionMenuView") for each in self._screen.widgets)
+        return not (self._in_dialog or has_bar) and self._listeners.menu(self._activity)
 
 
 def _grid(rect: Rect) -> list[Rect]:

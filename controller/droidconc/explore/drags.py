@@ -56,8 +56,14 @@ def _strokes(widget: Widget, visible: Rect) -> Iterator[tuple[Widget, Rect]]:
                 yield widget, Rect(visible.left + 1, y, x + (x - visible.left) // 2, y)
             elif edges.left == visible.right:
                 yield widget, Rect(visible.right - 2, y, x - (x - visible.left) // 2, y)
-            elif y < edges.top < visible.bottom < edges.bottom and Trait.VISIBLE in child.traits:
-                yield child, Rect(*edges.intersect(visible).centre, edges.intersect(visible).centre[0], visible.top)
+            elif visible.top < edges.top < visible.bottom < edges.bottom and _is_still(child):
+                start = edges.intersect(visible).centre
+                yield child, Rect(*start, start[0], visible.top)
+
+
+def _is_still(widget: Widget) -> bool:
+    """Whether it shows, and has nothing inside that a scroll would move anyway."""
+    return Trait.VISIBLE in widget.traits and not any(Trait.MORE_BELOW in each.traits for each in widget.walk())
 
 
 def _across(rect: Rect, direction: Direction) -> Rect:
