@@ -30,10 +30,13 @@ def test_the_app_cannot_read_the_home_folder(phone):
         assert phone.run(f"read {secret.name}") == ["FileNotFoundException"]
 
 
-@pytest.mark.parametrize(("path", "error"), [("/sdcard/big", "IOException"), ("/big", "FileNotFoundException")])
+@pytest.mark.parametrize(
+    ("path", "error"), [("/sdcard/big", "IOException"), ("/tmp/big", "IOException"), ("/big", "FileNotFoundException")]
+)
 def test_the_disk_is_capped(phone, path, error):
     assert phone.run(f"fill {path}") == [error]
     phone.restart()
+    assert phone.run(f"read {path}") == ["FileNotFoundException"]
     assert phone.run("count") == ["1 1 1 1 1"]
 
 

@@ -10,31 +10,37 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.zip.CRC32C;
 
-/** The app's private folder and the shared storage, at their real paths. */
+/** All that the app can write: its private folder and the shared storage, at their real paths, and /tmp. */
 public final class Storage {
   public static final String EXTERNAL = "/storage/emulated/0";
 
   /** A larger file is known by its size and time, as reading it after every event would cost too much. */
   private static final long READ_BYTES = 1 << 20;
+  private static final List<Path> ROOTS = List.of(Path.of("/data"), Path.of("/storage"), Path.of("/tmp"));
+  private static final Path DATA = Path.of("/data/data");
 
   private final Path data;
-  private final List<Path> roots;
+  /** What the sandbox itself keeps under the roots. */
+  private final Set<Path> kept = new HashSet<>(Set.of(Path.of("/data/app"), Path.of("/data/user")));
   private String fresh;
 
   Storage(String app) {
-    data = Path.of("/data/data", app);
-    roots = List.of(Path.of("/data/data"), Path.of("/data/user_de"), Path.of(EXTERNAL));
+    data = DATA.resolve(app);
   }
 
   void reset() {
-    if (digest().equals(fresh)) {
+    if (fresh == null) {
+      Arrays.stream(new File("/tmp").listFiles()).map(File::toPath).forEach(kept::add);
+    } else if (digest().equals(fresh)) {
       return;
     }
     try {
-      for (Path root : roots) {
+      for (Path root : ROOTS) {
         empty(root);
       }
       Files.createDirectories(data);
@@ -48,13 +54,13 @@ public final class Storage {
   /** A checksum of every name and byte. */
   String digest() {
     CRC32C sum = new CRC32C();
-    for (Path root : roots) {
+    for (Path root : ROOTS) {
       add(root.toFile(), sum);
     }
     return Long.toHexString(sum.getValue());
   }
 
-  private static void add(File folder, CRC32C sum) {
+  private void add(File folder, CRC32C sum) {
     String[] names = folder.list();
     if (names == null) {
       return;
@@ -62,6 +68,9 @@ public final class Storage {
     Arrays.sort(names);
     for (String name : names) {
       File file = new File(folder, name);
+      if (kept.contains(file.toPath())) {
+        continue;
+      }
       sum.update(file.getPath().getBytes(StandardCharsets.UTF_8));
       try {
         BasicFileAttributes attributes = Files.readAttributes(file.toPath(), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
@@ -78,14 +87,16 @@ public final class Storage {
     }
   }
 
-  private static void empty(Path folder) throws IOException {
+  private void empty(Path folder) throws IOException {
     File unlocked = folder.toFile();
     unlocked.setReadable(true);
     unlocked.setWritable(true);
     unlocked.setExecutable(true);
-    Files.createDirectories(folder);
     for (String name : unlocked.list()) {
       Path entry = folder.resolve(name);
+      if (kept.contains(entry)) {
+        continue;
+      }
       if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
         empty(entry);
       }

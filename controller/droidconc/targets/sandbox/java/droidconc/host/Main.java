@@ -52,6 +52,7 @@ public final class Main {
         work.run();
       } catch (Throwable thrown) {
         thrown.printStackTrace();
+        System.err.println(thrown.getMessage() != null ? thrown.getMessage() : thrown); // The controller reports the last line.
         Runtime.getRuntime().halt(1);
       }
     };
