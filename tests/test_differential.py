@@ -40,7 +40,7 @@ class Shadowed:
     def run(self, command):
         print(command, file=self.process.stdin)
         line = self.process.stdout.readline().removesuffix("\n")
-        assert line, f"the VM died in {command}"
+        assert line.startswith(("returned", "threw")), f"in {command} the VM said: {line}"
         return line, self.reader.read(self.agent.call("watch", "state"))
 
 
@@ -52,7 +52,10 @@ def runs(request, build_dex, build_classes, tmp_path_factory):
     if vm == "art":
         command = art_command(request.getfixturevalue("art"), jar, "-Xcheck:jni", "harness.Main")
     else:
-        command = hotspot_command(build_classes("launcher"), "-Xcheck:jni", "Launch", jar)
+        # Otherwise the checker would print a warning, now and then, about Frida's signal handlers.
+        command = hotspot_command(
+            build_classes("launcher"), "-Xcheck:jni", "-XX:+AllowUserSignalHandlers", "Launch", jar
+        )
     cases = output_lines(command, ["list"])[1].split()
     commands = [f"{case} {inputs}" for inputs in edge_inputs(14) for case in cases]
     native = output_lines(command, commands)[1:]
@@ -101,6 +104,11 @@ def flips(step):
             yield depth, [*(each for each in conditions[:depth] if each.variables), negate(condition)]
 
 
+def anonymous(step):
+    """Its decisions, without the names of objects, which are new in each run."""
+    return re.sub(r":\d+", "", repr(step.decisions))
+
+
 def test_solved_inputs_take_the_predicted_branch(runs):
     shadowed, results = runs
     tried, solved = set(), 0
@@ -108,7 +116,7 @@ def test_solved_inputs_take_the_predicted_branch(runs):
         case, *inputs = command.split()
         if all((case, site) in tried for site, _, _ in step.decisions):
             continue
-        if shadowed.run(command)[1].decisions != step.decisions:
+        if anonymous(shadowed.run(command)[1]) != anonymous(step):
             continue  # It depends on static state that has moved on.
         for depth, constraints in flips(step):
             site, arm, _ = step.decisions[depth]

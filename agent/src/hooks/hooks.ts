@@ -13,6 +13,9 @@ export interface Hooks {
   redirect(T: Thread, reference: string): string | null;
   /** Accounts for back edges. It throws where the thread has to stop. */
   tick(T: Thread, loops: number): void;
+  /** Tell the sandbox's scheduler of a monitor, so that shadowed threads take turns as native ones do. */
+  beforeLock?(T: Thread, monitor: Value): void;
+  afterUnlock?(T: Thread, monitor: Value): void;
   /** The arms that ran natively since the last call, where the VM can tell. */
   coverage(T: Thread): string[];
   /** Has `coverage` report these instructions too, each given as method id and offset, with the arm `at`. */

@@ -62,7 +62,11 @@ export function hotspotHooks(setup: Thread, entries: Entries): Hooks {
   const tick = gate.staticMethod("tick(I)V");
   const coverage = gate.staticMethod("coverage()Ljava/lang/String;");
   const mark = gate.staticMethod("mark(Ljava/lang/String;)V");
+  const monitors = new JavaClass(setup, "droidconc.runtime.Monitors");
+  const [entering, exited] = ["entering", "exited"].map((name) => monitors.staticMethod(`${name}(Ljava/lang/Object;)V`));
   return {
+    beforeLock: (T, monitor) => void entering.call(T, monitor),
+    afterUnlock: (T, monitor) => void exited.call(T, monitor),
     enable: (T, enabled) => on.set(T, 0, Number(enabled)),
     loader: (T) => loader.get(T),
     redirect: (T, reference) => T.text(redirect.call(T, T.string(reference))) || null,

@@ -4,12 +4,18 @@ import { ask } from "../controller.js";
 import { Proto } from "../jni/members.js";
 import type { Thread, Value } from "../jni/thread.js";
 import { step } from "../shadow/record.js";
-import type { Shadow } from "../shadow/terms.js";
+import { type Shadow, taintedOperations } from "../shadow/terms.js";
 
 /** QuickJS has no stack check, and an app's thread has about a megabyte. */
 const MAX_DEPTH = 100;
-/** The calls and back edges that one Step may shadow. */
+/** The calls, back edges and accesses to the heap that one Step may shadow. */
 export const BUDGET = 200_000;
+/**
+ * The part of that which one method, with its callees, may spend on work that involves no input, as in the frames of an
+ * animation. A method that does less than `CHEAP` in a call is exempt, since a native call would cost as much.
+ */
+const SHARE = 1000;
+const CHEAP = 16;
 
 type Body = (T: Thread, args: Value[], shadows: Shadow[]) => Value;
 
@@ -19,6 +25,7 @@ export class Code {
   readonly proto: Proto;
   /** Why it always runs natively, if it does. */
   unsupported: string | undefined;
+  private usage = { step, calls: 0, spent: 0, tainted: false };
   private readonly body: Body | undefined;
 
   constructor(readonly id: number) {
@@ -35,17 +42,29 @@ export class Code {
     if (this.unsupported !== undefined) step.opaque.add(`${this.owner}->${this.signature}: ${this.unsupported}`);
     else if (T.depth >= MAX_DEPTH) step.opaque.add("depth budget");
     else if (step.spent++ >= BUDGET) step.opaque.add("instruction budget");
+    else if (this.isBusy) step.opaque.add(`${this.owner}->${this.signature}: its share of the instruction budget`);
     else return true;
     return false;
   }
 
   run(T: Thread, args: Value[], shadows: Shadow[]): Value {
+    const usage = this.usage.step === step ? this.usage : (this.usage = { step, calls: 0, spent: 0, tainted: false });
+    const { spent } = step;
+    const tainted = taintedOperations;
     T.depth++;
     try {
       return this.body!(T, args, shadows);
     } finally {
       T.depth--;
+      usage.calls++;
+      usage.spent += usage.step.spent - spent;
+      usage.tainted ||= tainted !== taintedOperations;
     }
+  }
+
+  private get isBusy(): boolean {
+    const { usage } = this;
+    return usage.spent > SHARE && usage.step === step && !usage.tainted && usage.spent > CHEAP * usage.calls;
   }
 }
 

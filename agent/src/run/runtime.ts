@@ -44,12 +44,18 @@ function newInstance(T: Thread, type: TypeLink): Ref {
   return ref;
 }
 
-function monitor(change: "monitorEnter" | "monitorExit") {
-  return (T: Thread, value: Value, shadow: Shadow): void => {
-    checkNull(T, value, shadow);
-    jni[change](T.env, value.handle);
-    T.check();
-  };
+function enterMonitor(T: Thread, value: Value, shadow: Shadow): void {
+  checkNull(T, value, shadow);
+  app.hooks.beforeLock?.(T, value);
+  jni.monitorEnter(T.env, value.handle);
+  T.check();
+}
+
+function exitMonitor(T: Thread, value: Value, shadow: Shadow): void {
+  checkNull(T, value, shadow);
+  jni.monitorExit(T.env, value.handle);
+  T.check();
+  app.hooks.afterUnlock?.(T, value);
 }
 
 /** Comes round every so many back edges. It frees the references of the frame at `base` that no register holds. */
@@ -64,7 +70,7 @@ function refuel(T: Thread, method: number, base: number, registers: Value[]): vo
   }
   step.spent += FUEL;
   // A frame cannot go native halfway, so a method that spends the whole budget on concrete work does from its next call.
-  if (step.spent > BUDGET && step.decisions.length === 0) codeOf(method).unsupported = "loops past the instruction budget";
+  if (step.spent > BUDGET && !step.decisions.some(([, condition]) => condition.tainted)) codeOf(method).unsupported = "loops past the instruction budget";
   app.hooks.tick(T, FUEL);
 }
 
@@ -88,8 +94,8 @@ export const runtime = {
   checkDivisor,
   instanceOf,
   newInstance,
-  enterMonitor: monitor("monitorEnter"),
-  exitMonitor: monitor("monitorExit"),
+  enterMonitor,
+  exitMonitor,
   refuel,
   thrown(T: Thread, value: Value, shadow: Shadow): Thrown {
     checkNull(T, value, shadow);

@@ -3,7 +3,7 @@ import { Ref, type Reference, type Thread, type Value } from "../jni/thread.js";
 import { app } from "../run/life.js";
 import { type Content, contentOf, nameFor, type Obj, type Origin, unbox } from "./objects.js";
 import { type Recording, step } from "./record.js";
-import { NULL_NAME, type Shadow, type Sort, sortOf, type Term, variable } from "./terms.js";
+import { type Concrete, NULL_NAME, type Shadow, type Sort, sortOf, type Term, variable } from "./terms.js";
 
 function contentAs(T: Thread, kind: Kind, value: Value): Content {
   return kind === "L" && value === 0 ? NULL_NAME : contentOf(T, value);
@@ -42,7 +42,8 @@ export class Cell implements Origin {
     this.touch(true);
     if (value instanceof Ref) value.origin = this;
     // Code that the agent does not see may have written it since.
-    if (this.symbolic !== null && contentAs(T, kind, value) !== this.content) this.shadow = this.symbolic = null;
+    const isSymbolic = this.symbolic !== null || (this.shadow !== null && this.old !== undefined);
+    if (isSymbolic && contentAs(T, kind, value) !== this.content) this.shadow = this.symbolic = null;
     const isEntryState = app.mode === "state" && (!this.owner?.fresh || this.owner.handedIn);
     if (this.old === undefined && (this.symbolic !== null || isEntryState)) this.shadow ??= this.variable(T, kind, value);
     return this.shadow;
@@ -53,7 +54,7 @@ export class Cell implements Origin {
     this.old ??= contentAs(T, kind, this.owner?.fresh ? 0 : this.adopt(previous()));
     this.content = contentAs(T, kind, value);
     this.shadow = shadow;
-    this.symbolic = shadow?.sort ?? null;
+    this.symbolic = shadow?.tainted ? shadow.sort : null;
   }
 
   /** Reads a cell that exists only in the agent. */
@@ -74,6 +75,7 @@ export class Cell implements Origin {
   }
 
   private touch(reading: boolean): void {
+    step.spent++;
     if (this.recording === step) return;
     this.recording = step;
     this.wasRead = reading;
@@ -83,11 +85,11 @@ export class Cell implements Origin {
   }
 
   private variable(T: Thread, kind: Kind, value: Value): Term {
-    const name = `@${this.location}`;
-    if (kind !== "L") return variable(sortOf(kind), name, value as number | bigint);
+    const make = (sort: Sort, held: Concrete) => variable(sort, `@${this.location}`, held, this.symbolic !== null);
+    if (kind !== "L") return make(sortOf(kind), value as number | bigint);
     const identity = nameFor(T, value as Reference);
-    if (identity[0] === '"') return variable("S", name, identity.slice(1));
+    if (identity[0] === '"') return make("S", identity.slice(1));
     const boxed = value instanceof Ref ? unbox(T, value) : undefined;
-    return boxed === undefined ? variable("R", name, identity) : variable(sortOf(identity[0]), name, boxed);
+    return boxed === undefined ? make("R", identity) : make(sortOf(identity[0]), boxed);
   }
 }

@@ -6,6 +6,8 @@ import { Obj, show } from "./objects.js";
 import { type Concrete, type Term, TermTable, variable } from "./terms.js";
 
 const MAX_DECISIONS = 2000;
+/** Past this many, a loop's further turns on the entry state alone are left out: drawing code would swamp the Step. */
+const MAX_STATE_DECISIONS = 100;
 
 export class Recording {
   readonly decisions: [arm: string, condition: Term][] = [];
@@ -21,7 +23,7 @@ export class Recording {
   readonly opaque = new Set<string>();
   readonly concretised = new Set<string>();
   readsLibrary = false;
-  /** Calls and back edges so far. */
+  /** Calls, back edges and accesses to the heap so far. */
   spent = 0;
   /** Where the first exception that left shadowed code was thrown. */
   throwSite = "";
@@ -34,6 +36,7 @@ export class Recording {
   /** Values, with their sorts, that variables of the entry state are to have in place of their own. */
   assumptions: Map<string, [sort: string, value: string]> | null = null;
   private readonly world = app.life.world;
+  private readonly decided = new Set<string>();
   private serial = 0;
 
   setInputs(inputs: Record<string, Concrete>): void {
@@ -41,6 +44,8 @@ export class Recording {
   }
 
   decide(arm: string, condition: Term): void {
+    if (!condition.tainted && this.decisions.length >= MAX_STATE_DECISIONS && this.decided.has(arm)) return;
+    this.decided.add(arm);
     if (this.decisions.length < MAX_DECISIONS) this.decisions.push([arm, condition]);
     else this.opaque.add("constraint budget");
   }

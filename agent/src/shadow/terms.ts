@@ -13,22 +13,32 @@ export interface Term {
   readonly sort: Sort;
   readonly args: readonly Term[];
   readonly height: number;
+  /** Whether it depends on some event's parameters, and not only on the entry state. */
+  readonly tainted: boolean;
   readonly value?: Concrete;
   readonly name?: string;
 }
 
 export function constant(sort: Sort, value: Concrete): Term {
-  return { op: "const", sort, args: [], height: 0, value };
+  return { op: "const", sort, args: [], height: 0, tainted: false, value };
 }
 
-export function variable(sort: Sort, name: string, value: Concrete): Term {
-  return { op: "var", sort, args: [], height: 0, value, name };
+export function variable(sort: Sort, name: string, value: Concrete, tainted = true): Term {
+  return { op: "var", sort, args: [], height: 0, tainted, value, name };
 }
+
+/** Grows whenever code computes with an event's parameters. */
+export let taintedOperations = 0;
 
 export function apply(op: string, sort: Sort, ...args: Term[]): Term {
   let height = 0;
-  for (const arg of args) height = Math.max(height, arg.height + 1);
-  return { op, sort, args, height };
+  let tainted = false;
+  for (const arg of args) {
+    if (arg.height >= height) height = arg.height + 1;
+    tainted ||= arg.tainted;
+  }
+  if (tainted) taintedOperations++;
+  return { op, sort, args, height, tainted };
 }
 
 export function bounded(shadow: Shadow): Shadow {
