@@ -4,14 +4,16 @@ import { explain, receive } from "./controller.js";
 import type { Host } from "./hosts/host.js";
 import { stackOf } from "./jni/members.js";
 import { type Thread, Thrown } from "./jni/thread.js";
+import { surveyWidgets } from "./models/widgets.js";
 import { app, beginLife, type Mode } from "./run/life.js";
 import { nextRecording, type Recording, step } from "./shadow/record.js";
 import { editorAction, key, touch } from "./ui/input.js";
 import { readScreen } from "./ui/screen.js";
 import { resolveFramework } from "./ui/views.js";
+import { pick, type } from "./ui/widgets.js";
 
 /** What an event is made of. The controller's `runner/gestures.py` composes them. */
-const INPUTS = { touch, key, editorAction };
+const INPUTS = { touch, key, editorAction, type, pick };
 type Action = ["settle", number] | ["system", ...string[]] | [keyof typeof INPUTS, ...never[]];
 
 type Command =
@@ -52,6 +54,7 @@ export class Driver {
       step.setInputs(command.inputs);
       for (const action of command.actions) this.act(T, action);
     }
+    if (app.mode === "state") this.host.onMain(T, (main) => main.unseen(() => surveyWidgets(main)));
     const screen = this.host.onMain(T, (main) => main.unseen(() => readScreen(main)));
     const { ended, report } = nextRecording();
     this.previous = ended;

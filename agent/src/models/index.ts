@@ -1,13 +1,35 @@
+import type { Thread, Value } from "../jni/thread.js";
 import { nameOf } from "../run/classes.js";
+import type { Code } from "../run/code.js";
+import type { Shadow } from "../shadow/terms.js";
+import { builders } from "./builders.js";
+import { characters } from "./characters.js";
+import { collections } from "./collections.js";
+import { comparisons } from "./comparisons.js";
+import { decimals } from "./decimals.js";
+import { follow } from "./following.js";
+import { formats } from "./formats.js";
 import { geometry } from "./geometry.js";
-import { input } from "./input.js";
+import { entryShadows as inputShadows, input } from "./input.js";
 import { messages } from "./messages.js";
 import type { Model, Models } from "./model.js";
 import { numbers } from "./numbers.js";
+import { parsing } from "./parsing.js";
+import { patterns } from "./patterns.js";
+import { stores } from "./stores.js";
+import { strings } from "./strings.js";
+import { threads } from "./threads.js";
+import { listeners, widgets } from "./widgets.js";
 
-export { entryShadows } from "./input.js";
+const TABLES: Models[] = [
+  builders, characters, collections, comparisons, decimals, formats, geometry, input, messages, numbers, parsing, patterns, stores, strings, threads, widgets,
+];
 
-const TABLES: Models[] = [geometry, input, messages, numbers];
+/** The shadows of a hooked method's receiver and arguments. */
+export function entryShadows(T: Thread, code: Code, args: Value[]): Shadow[] {
+  const reported = listeners[code.signature]?.(T, args) ?? [];
+  return inputShadows(T, code, args).map((shadow, n) => shadow ?? reported[n] ?? follow(T, code.proto.types[n - 1] ?? "", args[n]));
+}
 
 export function modelFor(lineage: string[], signature: string): Model | undefined {
   const name = signature.slice(0, signature.indexOf("("));

@@ -3,6 +3,7 @@
 import { explain } from "../controller.js";
 import { jni } from "../jni/functions.js";
 import { Ref, type Thread, Thrown, type Value } from "../jni/thread.js";
+import { hold } from "../models/following.js";
 import { entryShadows } from "../models/index.js";
 import { contentOf, Obj, register } from "../shadow/objects.js";
 import { step } from "../shadow/record.js";
@@ -32,6 +33,7 @@ export function enter<Result>(T: Thread, code: Code, unpack: () => Value[], pack
     const args = unpack();
     introduce(T, code, args);
     const result = code.run(T, args, entryShadows(T, code, args));
+    hold(T, result, T.shadow);
     const returned = result instanceof Ref && contentOf(T, result);
     if (returned instanceof Obj) step.roots.push(returned);
     return pack(result);

@@ -49,9 +49,10 @@ export class Cell implements Origin {
     return this.shadow;
   }
 
-  write(T: Thread, kind: Kind, value: Value, shadow: Shadow, previous: () => Value): void {
+  /** Without `previous`, the old value is taken to be the last one written. */
+  write(T: Thread, kind: Kind, value: Value, shadow: Shadow, previous?: () => Value): void {
     this.touch(false);
-    this.old ??= contentAs(T, kind, this.owner?.fresh ? 0 : this.adopt(previous()));
+    this.old ??= previous ? contentAs(T, kind, this.owner?.fresh ? 0 : this.adopt(previous())) : (this.content ?? "");
     this.content = contentAs(T, kind, value);
     this.shadow = shadow;
     this.symbolic = shadow?.tainted ? shadow.sort : null;

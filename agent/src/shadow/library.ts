@@ -2,6 +2,7 @@
 
 import { Proto } from "../jni/members.js";
 import { Ref, same, type Thread, Thrown, type Value } from "../jni/thread.js";
+import { follow, hold } from "../models/following.js";
 import { Call, type Model } from "../models/model.js";
 import { app } from "../run/life.js";
 import { isOnScreen } from "../ui/views.js";
@@ -12,6 +13,9 @@ import { bounded, type Shadow } from "./terms.js";
 
 /** The kinds of the controller's `compiler/summaries.toml`. */
 export type Effect = "ignored" | "pure" | "makes" | "reads" | "local" | "sets" | "widget" | "observed" | "writes" | "everything";
+
+/** Calls of these kinds keep none of their arguments. */
+const FORGETFUL: Effect[] = ["ignored", "pure", "reads"];
 
 function describe(T: Thread, values: Value[]): string {
   let text = "";
@@ -45,10 +49,11 @@ export class LibraryMethod {
   call(T: Thread, args: Value[], shadows: Shadow[], perform: () => Value): Value {
     const { site } = T;
     const symbolic = shadows.some((shadow) => shadow !== null && shadow.sort !== "R");
-    const call = this.model && new Call(T, this.proto, this.isStatic, args, shadows);
+    const call = this.model && new Call(T, this.label, this.proto, this.isStatic, args, shadows);
     if (symbolic && !call && this.effect !== "ignored") step.concretised.add(this.label);
     this.summarise(T, args, symbolic && !call);
-    if (call) this.model.before?.(call);
+    if (symbolic && !call && !FORGETFUL.includes(this.effect)) args.forEach((arg, n) => hold(T, arg, shadows[n], args[0]));
+    const outcome = call && this.model.before?.(call);
     let result: Value;
     try {
       result = perform();
@@ -63,7 +68,8 @@ export class LibraryMethod {
       if (!this.isStatic && same(T, result, args[0])) result = args[0];
       else result.origin = this.originOf(args);
     }
-    T.shadow = call ? bounded(this.model.after?.(call, result) ?? null) : null;
+    if (call) T.shadow = bounded((outcome ? outcome(result) : this.model.after?.(call, result)) ?? null);
+    else T.shadow = follow(T, this.proto.returns, result, args[0]);
     return assumed(T, result);
   }
 

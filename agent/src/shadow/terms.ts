@@ -45,6 +45,11 @@ export function bounded(shadow: Shadow): Shadow {
   return shadow && shadow.height <= MAX_HEIGHT ? shadow : null;
 }
 
+/** Leaves out a shadow that stands for an object's identity. */
+export function contentShadow(shadow: Shadow | undefined): Shadow {
+  return shadow && shadow.sort !== "R" ? shadow : null;
+}
+
 /** The shadow of an instruction's result. */
 export function derive(op: string, sort: Sort, ...args: Term[]): Shadow {
   return bounded(apply(op, sort, ...args));

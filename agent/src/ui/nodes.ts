@@ -108,5 +108,6 @@ export function readNode(T: Thread, { info, children }: Node): Row {
     traits & Trait.EDITABLE ? (api.inputType.get(T, info) as number) : 0,
     traits & Trait.SLIDER ? rangeOf(T, info) : [],
     children.map((child) => readNode(T, child)),
+    null,
   ];
 }

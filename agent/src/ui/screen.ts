@@ -8,13 +8,14 @@ import { type Family, familyOf } from "./families.js";
 import { nodesOf, readNode } from "./nodes.js";
 import { Trait } from "./traits.js";
 import { android, windows } from "./views.js";
+import { type Entry, entryOf } from "./widgets.js";
 
 /** By the axis and the direction that `View.canScroll` takes. */
 const MORE = [[0, -1, Trait.MORE_LEFT], [0, 1, Trait.MORE_RIGHT], [1, -1, Trait.MORE_ABOVE], [1, 1, Trait.MORE_BELOW]];
 
 export type Row = [
   kind: string, id: string, bounds: number[], traits: number, text: string, description: string, inputType: number,
-  state: number[], children: Row[],
+  state: number[], children: Row[], entry: Entry | null,
 ];
 
 const resourceNames = new Map<number, string>([[-1, ""]]);
@@ -23,7 +24,7 @@ function numbers(T: Thread, fields: Field[], holder: Value): number[] {
   return fields.map((field) => field.get(T, holder) as number);
 }
 
-function resourceName(T: Thread, view: Ref): string {
+export function resourceName(T: Thread, view: Ref): string {
   const id = android.id.get(T, view) as number;
   if (!resourceNames.has(id)) {
     try {
@@ -107,6 +108,7 @@ function read(T: Thread, view: Ref, x: number, y: number): Row {
     editable ? (android.inputType.call(T, view) as number) : 0,
     state,
     [...drawn, ...children],
+    entryOf(T, view),
   ];
 }
 

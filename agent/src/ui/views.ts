@@ -4,6 +4,8 @@ import { jni } from "../jni/functions.js";
 import { JavaClass } from "../jni/members.js";
 import { Ref, type Thread, type Value } from "../jni/thread.js";
 
+const HOLDERS = ["EditText", "CompoundButton", "RadioButton", "RadioGroup", "AbsSpinner", "AbsSeekBar", "RatingBar", "NumberPicker", "DatePicker", "TimePicker"];
+
 let loader: Value | undefined;
 
 /** `name` leaves out "android.". */
@@ -21,6 +23,9 @@ function resolve(T: Thread) {
   const listeners = load("view.View$ListenerInfo");
   const resources = load("content.res.Resources");
   return {
+    /** The widgets that hold a value. */
+    holders: new Map(HOLDERS.map((name) => [name, load(`widget.${name}`)])),
+    newBundle: load("os.Bundle").method("<init>()V"),
     classes: { view, group, text, progress, checkable, list: load("widget.AbsListView"), edit: load("widget.EditText"), slider: load("widget.AbsSeekBar") },
     edges: ints(view, "mLeft", "mTop", "mRight", "mBottom"),
     scroll: ints(view, "mScrollX", "mScrollY"),

@@ -242,7 +242,9 @@ class _Compiler:
         registers = _packed(each.registers, ref.parameters if kind == "static" else ["L", *ref.parameters])
         values, shadows = (",".join(f"{letter}{n}" for n in registers) for letter in "vs")
         dispatch = {"interface": "virtual", "super": "direct"}.get(kind, kind)
-        return f"r={self.link('call', dispatch, start, str(ref))}.invoke(T,[{values}],[{shadows}]);rs=T.shadow;"
+        call = f"r={self.link('call', dispatch, start, str(ref))}.invoke(T,[{values}],[{shadows}]);rs=T.shadow;"
+        # The shadow of a String is its content, which its constructor decides.
+        return call + (f"s{registers[0]}=rs;" if (ref.owner, ref.name) == ("Ljava/lang/String;", "<init>") else "")
 
 
 def _packed(registers: Sequence[int], types: Sequence[str]) -> list[int]:

@@ -11,7 +11,7 @@ from droidconc.model.step import Step
 
 _ACTS = Trait.CLICKABLE | Trait.LONG_CLICKABLE | Trait.CUSTOM_TOUCH | Trait.SLIDER | Trait.LIST
 # The parameters that are data for an action. The others, such as a broadcast's name, tell actions apart.
-_DATA = {"x", "y", "to_x", "to_y", "text", "value", "ms"}
+_DATA = {"x", "y", "to_x", "to_y", "text", "value", "ms", "year", "month", "day", "hour", "minute"}
 
 
 class Family(NamedTuple):

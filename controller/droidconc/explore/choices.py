@@ -7,6 +7,7 @@ from itertools import product
 from droidconc.explore.choice import Choice, between, pinned, within
 from droidconc.explore.drags import scrolls, swipes
 from droidconc.explore.entrances import Entrances
+from droidconc.explore.entries import entries
 from droidconc.explore.listeners import Listeners
 from droidconc.explore.regions import Region, exposed, gets_touch, regions
 from droidconc.model.event import KEY_BACK, KEY_MENU, Event, Locator
@@ -14,6 +15,7 @@ from droidconc.model.expr import compare, conjunction, var
 from droidconc.model.screen import Rect, Screen, Trait
 from droidconc.model.step import Step
 from droidconc.runner.app import AppRunner
+from droidconc.runner.entering import ENTERING
 
 __all__ = ["Choice", "Choices", "choices_among"]
 
@@ -77,6 +79,8 @@ class _Offer:
                 yield from scrolls(screen)
             case "swipe":
                 yield from swipes(screen, activity_listens=self._activity_listens)
+            case _ if kind in ENTERING:
+                yield from entries(kind, screen, self._regions)
             case "ime":
                 yield from self._editor_actions()
             case "key" if self._takes_keys():

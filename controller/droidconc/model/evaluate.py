@@ -3,11 +3,12 @@
 import math
 import operator
 import struct
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from ctypes import c_float
 from typing import Any
 
-from droidconc.model.expr import Expr, Value
+from droidconc.model.expr import Expr, Value, parts_of
+from droidconc.model.text import TEXT_OPERATIONS, spell_float
 
 BITS = {"I": 32, "J": 64, "F": 32, "D": 64}
 _PACKING = {"F": ("<f", "<i"), "D": ("<d", "<q")}
@@ -25,18 +26,29 @@ def to_bits(sort: str, number: float) -> int:
 
 def evaluate(expr: Expr, values: Mapping[Expr, Value]) -> Value:
     """The value of `expr` where its variables have `values`."""
-    known: dict[Expr, Any] = {}
-
-    def visit(part: Expr) -> Any:
-        if not part.args:
-            value: Any = values[part] if part.op == "var" else part.value
-            return to_float(part.sort, value) if part.sort in _PACKING else value
-        if part not in known:
-            known[part] = _fit(part.sort, _operation(part)(*map(visit, part.args)))
-        return known[part]
-
-    result = visit(expr)
+    result = Evaluator([expr])(values)[expr]
     return to_bits(expr.sort, result) if expr.sort in _PACKING else result
+
+
+class Evaluator:
+    """Expressions laid out once, for a search that tries them on many values."""
+
+    def __init__(self, exprs: Iterable[Expr]) -> None:
+        parts = parts_of(exprs)
+        self._constants = {each: _unpacked(each.sort, each.value) for each in parts if each.op == "const"}
+        self._variables = [each for each in parts if each.op == "var"]
+        self._operations = {each: _operation(each) for each in parts if each.args}
+
+    def __call__(self, values: Mapping[Expr, Value]) -> dict[Expr, Any]:
+        """The value of every part, with floats as floats."""
+        known = self._constants | {each: _unpacked(each.sort, values[each]) for each in self._variables}
+        for part, operation in self._operations.items():
+            known[part] = _fit(part.sort, operation(*[known[arg] for arg in part.args]))
+        return known
+
+
+def _unpacked(sort: str, value: Any) -> Any:
+    return to_float(sort, value) if sort in _PACKING else value
 
 
 def _operation(expr: Expr) -> Callable[..., Any]:
@@ -50,6 +62,8 @@ def _operation(expr: Expr) -> Callable[..., Any]:
             return lambda a, b: a % (1 << bits) >> b % bits
         case "cast":
             return lambda a: _cast(expr.sort, a)
+        case "spell" if expr.args[0].sort in _PACKING:
+            return lambda a: spell_float(a, lambda near: _fit(expr.args[0].sort, near))
         case "div" | "rem" if expr.sort in _PACKING:
             return _divide_floats if expr.op == "div" else _float_remainder
     return OPERATIONS[expr.op]
@@ -112,8 +126,10 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "floor": _whole(math.floor),
     "ceil": _whole(math.ceil),
     "sqrt": lambda a: math.sqrt(a) if a >= 0 else math.nan,
+    "rounded": lambda a, places: round(a, places) + 0.0,
     "not": operator.not_,
     "all": lambda *parts: all(parts),
     "any": lambda *parts: any(parts),
     "ite": lambda condition, then, otherwise: then if condition else otherwise,
+    **TEXT_OPERATIONS,
 }

@@ -25,6 +25,10 @@ PARAMETERS: dict[str, dict[str, type]] = {
     "link": {"uri": str},
     "broadcast": {"action": str, "data": str},
     "start": {"activity": str, "action": str, "data": str, "type": str},
+    "text": {"text": str},
+    "set": {"value": int},
+    "date": {"year": int, "month": int, "day": int},  # January is 0, as apps have it.
+    "time": {"hour": int, "minute": int},
 }
 _EXTRAS: dict[str, type] = {"string": str, "int": int, "long": int, "float": int, "boolean": int}
 # The kinds that come from outside the app, whatever it shows. They take any number of parameters named `prefix:key`.

@@ -92,6 +92,21 @@ def substitute(expr: Expr, replacements: dict[Expr, Expr]) -> Expr:
     return done
 
 
+def parts_of(exprs: Iterable[Expr]) -> list[Expr]:
+    """The expressions and all that is in them, each once and after its arguments."""
+    found: dict[Expr, None] = {}
+
+    def visit(expr: Expr) -> None:
+        if expr not in found:
+            for arg in expr.args:
+                visit(arg)
+            found[expr] = None
+
+    for expr in exprs:
+        visit(expr)
+    return list(found)
+
+
 def decode_terms(rows: Sequence[Sequence[Any]]) -> tuple[list[Expr], dict[Expr, Value]]:
     """The agent's table of terms, and the value that each variable had.
 

@@ -68,6 +68,16 @@ class Trait(IntFlag):
     MORE_BELOW = 1 << 26
 
 
+class Entry(NamedTuple):
+    """What a user can put into a widget. The agent's `ui/widgets.ts` reads it."""
+
+    kind: str  # The kind of event that does so.
+    least: int  # The range of a text's length, a value, a year or an hour.
+    greatest: int
+    values: tuple[int, ...]  # What it holds now, unless that is text.
+    accepted: str  # The only characters that it takes, if it is choosy.
+
+
 @dataclass(frozen=True, eq=False)
 class Widget:
     kind: str  # Its class.
@@ -79,6 +89,7 @@ class Widget:
     input_type: int
     children: tuple["Widget", ...]  # From back to front.
     handle: int  # By which the agent finds it on this screen.
+    entry: Entry | None = None
 
     def walk(self) -> Iterator["Widget"]:
         """Itself and all that is visible inside."""

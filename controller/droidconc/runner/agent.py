@@ -10,6 +10,7 @@ from frida import Session
 
 from droidconc.compiler.linker import Linker
 from droidconc.errors import TargetError
+from droidconc.model.patterns import translate
 
 Report = dict[str, Any]
 
@@ -25,7 +26,11 @@ class Agent:
     def __init__(self, session: Session, linker: Linker) -> None:
         """Loads the agent, which hooks the scope's entry methods."""
         self._session = session
-        self._linker = linker
+        self._answers = {
+            "code": linker.code,
+            "link": linker.link,
+            "pattern": lambda regex, flags: {"pattern": translate(regex, flags)},
+        }
         self._replies: queue.SimpleQueue[Report | Exception] = queue.SimpleQueue()
         session.on("detached", lambda *_: self._replies.put(AgentLostError("killed")))
         source = files("droidconc").joinpath("_built", "agent.js").read_text()
@@ -72,7 +77,7 @@ class Agent:
         elif "error" in payload:
             self._replies.put(TargetError(f"the agent failed: {payload['error']}"))
         else:
-            answer: Any = {"code": self._linker.code, "link": self._linker.link}[payload["question"]]
+            answer: Any = self._answers[payload["question"]]
             try:
                 self._post(payload["id"], answer(*payload["args"]))
             except Exception as error:  # Frida would swallow it, and leave the main thread waiting.

@@ -3,9 +3,10 @@
 from droidconc.dex.manifest import Manifest
 from droidconc.model.event import KEY_BACK, KEY_MENU, Event
 from droidconc.model.screen import Screen, Trait
+from droidconc.runner.entering import ENTERING, entering
 from droidconc.runner.system import SYSTEM_KINDS, commands
 
-Action = tuple[str | int, ...]
+Action = tuple[object, ...]
 
 SETTLE_MS = 500  # The pause after each event: enough for clicks, transitions and short delays, as for a brisk user.
 _DOWN, _UP, _MOVE = 0, 1, 2
@@ -25,6 +26,8 @@ def actions(event: Event, screen: Screen, manifest: Manifest) -> list[Action]:
         return [*_editor_action(event, screen), settle]
     if event.kind == "wait":
         return [("settle", event.number("ms"))]
+    if event.kind in ENTERING:
+        return [*entering(event, screen), settle]
     if event.kind in _HELD_MS:
         return [*_press(event, screen, _HELD_MS[event.kind]), settle]
     code = event.number("key") if event.kind == "key" else {"back": KEY_BACK, "menu": KEY_MENU}[event.kind]

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import count
 from typing import Any
 
-from droidconc.model.screen import Rect, Screen, Trait, Widget, Window
+from droidconc.model.screen import Entry, Rect, Screen, Trait, Widget, Window
 
 # Of WindowManager.LayoutParams.
 _NOT_FOCUSABLE, _NOT_TOUCHABLE, _NOT_TOUCH_MODAL = 0x8, 0x10, 0x20
@@ -28,10 +28,11 @@ def parse_screen(text: str) -> Screen:
     handles = count()
 
     def widget(row: list[Any]) -> Widget:
-        kind, resource, bounds, traits, text, description, input_type, state, children = row
+        kind, resource, bounds, traits, text, description, input_type, state, children, given = row
+        entry = given and Entry(given[0], given[1], given[2], tuple(given[3]), given[4])
         handle = next(handles)
         layout.append((kind, resource, bounds, traits & ~_HELD.value, len(children)))
-        content.append((text, description, traits & _HELD.value, state))
+        content.append((text, description, traits & _HELD.value, state, entry))
         inside = tuple(map(widget, children))
         if traits & _MORE:
             traits |= Trait.SCROLLABLE.value
@@ -40,7 +41,9 @@ def parse_screen(text: str) -> Screen:
             description = next(
                 filter(None, (each.text or each.description for one in inside for each in one.walk())), ""
             )
-        return Widget(kind, resource, Rect(*bounds), Trait(traits), text, description, input_type, inside, handle)
+        return Widget(
+            kind, resource, Rect(*bounds), Trait(traits), text, description, input_type, inside, handle, entry
+        )
 
     windows = []
     for index, (kind, flags, stopped, row) in enumerate(rows):

@@ -15,19 +15,20 @@ _NAME = z3.StringSort()
 _IS_A = z3.Function("isa", _NAME, _NAME, z3.BoolSort())
 
 
-def check(constraints: Iterable[Expr], timeout_ms: int) -> dict[Expr, Value] | bool:
+def check(
+    constraints: Iterable[Expr], timeout_ms: int, translation: "Translation | None" = None
+) -> dict[Expr, Value] | bool:
     """A model; False if there is none; True if Z3 gave up."""
-    translation = _Translation()
+    translation = translation or Translation()
     formulas = [translation.of(constraint) for constraint in constraints]
     solver = z3.Solver()
     solver.set(timeout=timeout_ms)
-    solver.add(*formulas)
+    solver.add(*formulas, *translation.facts)
     outcome = solver.check()
     if outcome != z3.sat:
         return bool(outcome == z3.unknown)
     model = solver.model()
-    variables = {expr: term for expr, term in translation.terms.items() if expr.op == "var"}
-    return {expr: _value(expr.sort, model.eval(term, model_completion=True)) for expr, term in variables.items()}
+    return {expr: translation.value(expr, model) for expr in translation.terms if expr.op == "var"}
 
 
 def _value(sort: str, term: Any) -> Value:
@@ -39,14 +40,21 @@ def _value(sort: str, term: Any) -> Value:
     return bool(term) if sort == "Z" else int(term.as_signed_long())
 
 
-class _Translation:
+class Translation:
     def __init__(self) -> None:
         self.terms: dict[Expr, Any] = {}
+        self.facts: list[Any] = []  # What the variables that it makes up have to satisfy.
 
     def of(self, expr: Expr) -> Any:
         if expr not in self.terms:
-            self.terms[expr] = _operation(expr)(*map(self.of, expr.args)) if expr.args else _leaf(expr)
+            self.terms[expr] = self.translate(expr)
         return self.terms[expr]
+
+    def translate(self, expr: Expr) -> Any:
+        return _operation(expr)(*map(self.of, expr.args)) if expr.args else _leaf(expr)
+
+    def value(self, variable: Expr, model: Any) -> Value:
+        return _value(variable.sort, model.eval(self.terms[variable], model_completion=True))
 
 
 def _leaf(expr: Expr) -> Any:
@@ -64,7 +72,7 @@ def _leaf(expr: Expr) -> Any:
 
 def _operation(expr: Expr) -> Callable[..., Any]:
     if expr.op == "cast":
-        return lambda term: _cast(expr.args[0].sort, expr.sort, term)
+        return lambda term: term if expr.args[0].sort == expr.sort else _cast(expr.args[0].sort, expr.sort, term)
     return (_ON_FLOATS if expr.args[0].sort in _FLOATS else _OPERATIONS)[expr.op]
 
 
@@ -132,6 +140,7 @@ _ON_FLOATS: dict[str, Callable[..., Any]] = {
     "sqrt": lambda a: z3.fpSqrt(_NEAREST, a),
     "floor": lambda a: z3.fpRoundToIntegral(z3.RTN(), a),
     "ceil": lambda a: z3.fpRoundToIntegral(z3.RTP(), a),
+    "rounded": lambda a, _places: a,  # Near enough: answers on typed numbers are checked.
     "cmpl": _order(-1),
     "cmpg": _order(1),
 }

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from droidconc.model.evaluate import evaluate
-from droidconc.model.expr import Expr, Value, conjuncts
+from droidconc.model.expr import Expr, Value, conjuncts, parts_of
 from droidconc.solver.slicing import connected
+from droidconc.solver.typed import solve_typed
 
 Model = dict[Expr, Value]
 
@@ -28,22 +29,36 @@ class Solver:
         for goal in wanted:
             if not changed.keys().isdisjoint(goal.variables) or _holds(goal, values):
                 continue
-            model = self._solve(tuple(connected(constraints, goal.variables))) if goal.variables else None
+            group = tuple(connected(constraints, goal.variables))
+            model = self._solve(group, _starting_point(group, values)) if goal.variables else None
             if model is None:
                 return None
             changed |= model
         return changed
 
-    def _solve_group(self, constraints: tuple[Expr, ...]) -> Model | None:
+    def _solve_group(self, constraints: tuple[Expr, ...], start: tuple[tuple[Expr, Value], ...]) -> Model | None:
+        if start:
+            return self._counted(solve_typed(constraints, dict(start), self.timeout_ms))
         variables = frozenset().union(*(each.variables for each in constraints))
         if len(variables) == 1 and (span := _span(constraints)) is not None:
             fitting = frozenset.intersection(*(_satisfying(each, span) for each in constraints))
             return dict.fromkeys(variables, _middle(sorted(fitting))) if fitting else None
         from droidconc.solver.smt import check  # Most runs on taps alone never need it, and it is slow to load.
 
-        outcome = check(constraints, self.timeout_ms)
+        return self._counted(check(constraints, self.timeout_ms))
+
+    def _counted(self, outcome: Model | bool) -> Model | None:
         self.timeouts += outcome is True
         return None if isinstance(outcome, bool) else outcome
+
+
+def _starting_point(group: Sequence[Expr], values: Mapping[Expr, Value]) -> tuple[tuple[Expr, Value], ...]:
+    """The present values of a group that is about text or decimals, from which its search starts; else nothing."""
+    sorts = {part.sort for part in parts_of(group) if part.op == "var" or (part.sort == "S" and part.variables)}
+    if "R" in sorts or sorts.isdisjoint("SFD"):
+        return ()
+    variables = sorted({each for constraint in group for each in constraint.variables}, key=repr)
+    return tuple((each, values.get(each, "" if each.sort == "S" else 0)) for each in variables)
 
 
 def _holds(condition: Expr, values: Mapping[Expr, Value]) -> bool:

@@ -1,0 +1,229 @@
+/** Lists, sets and maps: their sizes, their elements, and searches for a symbolic value. */
+
+import { Ref, type Thread, type Value } from "../jni/thread.js";
+import { arrayLength, getElement } from "../run/arrays.js";
+import { checkIndex } from "../run/checks.js";
+import { BOXED, classOf } from "../run/classes.js";
+import { contentOf, identify, type Obj } from "../shadow/objects.js";
+import { step } from "../shadow/record.js";
+import { apply, compare, contentShadow, type Shadow, type Term, truth } from "../shadow/terms.js";
+import { follow, hold } from "./following.js";
+import { boxTerm, type Call, each, invoke, type Methods, type Model, type Models } from "./model.js";
+import { isString, labelled, partOf, type Place } from "./places.js";
+import { equal, int, plus, string } from "./text.js";
+
+const OBJECT = "Ljava/lang/Object;";
+/** Larger collections are not searched symbolically, and their elements do not keep their terms when they move. */
+const MAX_ELEMENTS = 64;
+
+/** The collections that have been given a symbolic value. */
+const tainted = new WeakSet<Obj>();
+/** Where each iterator over such a list has got to. */
+const cursors = new WeakMap<Obj, { list: Obj; next: number }>();
+
+const sizeOf = (T: Thread, collection: Value) => invoke(T, collection, "size()I") as number;
+const sizePlace = (call: Call) => partOf(identify(call.T, call.self), "size");
+const elementsOf = (T: Thread, collection: Value) => T.elements(invoke(T, collection, `toArray()[${OBJECT}`));
+const isList = (T: Thread, value: Ref) => classOf(T, value).lineage(T).interfaces.includes("Ljava/util/List;");
+
+function symbolicSize(call: Call): Shadow {
+  const place = sizePlace(call);
+  return place.live ? place.read(call.T, "I", sizeOf(call.T, call.self)) : null;
+}
+
+/** An element that a call with no model has moved is still known by its identity. */
+function element(T: Thread, place: Place, value: Value, holder: Value): Shadow {
+  return place.read(T, "L", value) ?? follow(T, OBJECT, value, holder);
+}
+
+function store(call: Call, key: string | number | null, n: number): void {
+  const obj = identify(call.T, call.self);
+  if (call.shadow(n)) tainted.add(obj);
+  hold(call.T, call.args[n], call.shadows[n], call.self);
+  if (key !== null && tainted.has(obj)) partOf(obj, key).write(call.T, "L", call.args[n], call.shadow(n));
+}
+
+/** A model of a method that may change the size. `then` gets the size from before, if anything is symbolic. */
+function resizes(then?: (call: Call, result: Value, size: number) => Shadow | void, resets = false): Model {
+  return {
+    before(call) {
+      const { T, self } = call;
+      const place = sizePlace(call);
+      if (!place.live && !call.symbolic && !tainted.has(identify(T, self))) return null;
+      const before = sizeOf(T, self);
+      const old = resets ? null : place.read(T, "I", before);
+      return (result) => {
+        const now = sizeOf(T, self);
+        if (resets || now !== before) place.write(T, "I", now, old && plus(old, int(now - before)), before);
+        return then?.(call, result, before) ?? null;
+      };
+    },
+  };
+}
+
+/** Moves the terms of a list's elements from `from` on, as the list has just done with the elements. */
+function shift(call: Call, from: number, by: 1 | -1): void {
+  const { T, self } = call;
+  const list = identify(T, self);
+  if (!tainted.has(list) || sizeOf(T, self) > MAX_ELEMENTS) return;
+  const moved = elementsOf(T, self).map((value, n) => ({ value, n })).slice(from + by);
+  const shadows = moved.map(({ value, n }) => partOf(list, n - by, false).read(T, "L", value));
+  moved.forEach(({ value, n }, index) => partOf(list, n, false).write(T, "L", value, shadows[index]));
+}
+
+const append = resizes((call, _result, size) => store(call, isList(call.T, call.self) ? size : null, 1));
+
+const insert = resizes((call) => {
+  shift(call, call.args[1] as number, 1);
+  store(call, call.args[1] as number, 2);
+});
+
+function at(call: Call, value: Value): Shadow {
+  return element(call.T, partOf(identify(call.T, call.self), call.args[1] as number), value, call.self);
+}
+
+/** Adds the check of a list's index. */
+function indexed(model: Model): Model {
+  return {
+    ...model,
+    before(call) {
+      const size = symbolicSize(call);
+      if (size ?? call.shadow(1)) checkIndex(call.T, call.args[1] as number, call.shadow(1), sizeOf(call.T, call.self), size);
+      return model.before?.(call);
+    },
+  };
+}
+
+const removeAt = resizes((call, removed) => {
+  const shadow = at(call, removed);
+  shift(call, (call.args[1] as number) + 1, -1);
+  return shadow;
+});
+
+/** For each member: whether the call's argument equals it. Null if that is concrete. */
+function comparisons(call: Call, members: () => Value): (Term | null)[] | null {
+  const { T, self, args } = call;
+  const obj = identify(T, self);
+  const sought = args[1];
+  if (!(sought instanceof Ref) || (!call.shadow(1) && !tainted.has(obj))) return null;
+  const { descriptor } = classOf(T, sought);
+  if (!isString(T, sought) && !"ZBCSIJ".includes(BOXED.get(descriptor) ?? "L")) return null;
+  if (sizeOf(T, self) > MAX_ELEMENTS) return call.concretise();
+  const termOf = (value: Ref, shadow: Shadow) => contentShadow(shadow) ?? (isString(T, value) ? string(T.text(value)) : boxTerm(T, value));
+  return elementsOf(T, members()).map((member, n) => {
+    if (member === 0 || classOf(T, member).descriptor !== descriptor) return null;
+    return equal(termOf(sought, call.shadows[1]), termOf(member, element(T, partOf(obj, n, false), member, self)));
+  });
+}
+
+const keysOf = (call: Call) => () => invoke(call.T, call.self, "keySet()Ljava/util/Set;");
+
+function membership(members: (call: Call) => () => Value): Model {
+  return {
+    after(call) {
+      const tests = comparisons(call, members(call))?.filter((test) => test !== null);
+      return tests?.length ? truth(apply("any", "Z", ...tests)) : null;
+    },
+  };
+}
+
+function position(tests: (Term | null)[]): Term {
+  return tests.reduceRight<Term>((rest, test, n) => (test ? apply("ite", "I", test, int(n), rest) : rest), int(-1));
+}
+
+/** The entry that a symbolic key reaches is a choice: each key is an arm, and so is none. */
+function chooseKey(call: Call): void {
+  const { T } = call;
+  const tests = comparisons(call, keysOf(call));
+  if (!tests?.some(Boolean)) return;
+  const sought = contentOf(T, call.args[1]);
+  const found = elementsOf(T, keysOf(call)()).findIndex((key) => contentOf(T, key) === sought);
+  step.decide(`${T.site}!key ${found}`, compare("eq", position(tests), found));
+}
+
+/** Entries under a string, a box or an enum have places of their own. */
+function keyOf(call: Call): string | null {
+  const key = contentOf(call.T, call.args[1]);
+  return typeof key === "string" ? labelled(`get(${key.replace(/^"|^. /, "")})`) : null;
+}
+
+const lookUp: Model = {
+  after(call, value) {
+    const obj = identify(call.T, call.self);
+    chooseKey(call);
+    const key = tainted.has(obj) ? keyOf(call) : null;
+    return key === null ? follow(call.T, OBJECT, value, call.self) : element(call.T, partOf(obj, key, false), value, call.self);
+  },
+};
+
+const iterator: Model = {
+  after({ T, self }, result) {
+    const list = identify(T, self);
+    if (partOf(list, "size").live || tainted.has(list)) cursors.set(identify(T, result as Ref), { list, next: 0 });
+    return null;
+  },
+};
+
+const next: Model = {
+  after({ T, self }, value) {
+    const cursor = cursors.get(identify(T, self));
+    return cursor ? element(T, partOf(cursor.list, cursor.next++), value, 0) : follow(T, OBJECT, value);
+  },
+};
+
+/** A list that is made of an array's elements. */
+const ofArray: Model = {
+  after(call, list) {
+    const { T } = call;
+    const array = call.args[0] as Ref;
+    if (identify(T, array).cells.size === 0 || arrayLength(T, array, null) > MAX_ELEMENTS) return null;
+    const [size, obj] = [T.shadow, identify(T, list as Ref)];
+    partOf(obj, "size", false).write(T, "I", array.length, size);
+    for (let n = 0; n < array.length; n++) {
+      const value = getElement(T, array, null, n, null);
+      const shadow = contentShadow(T.shadow);
+      if (shadow) tainted.add(obj);
+      hold(T, value, shadow, list);
+      partOf(obj, n, false).write(T, "L", value, shadow);
+    }
+    return null;
+  },
+};
+
+const sized: Methods = {
+  "size()I": { after: symbolicSize },
+  "isEmpty()Z": { after: (call) => ((size) => size && truth(compare("eq", size, 0)))(symbolicSize(call)) },
+  "clear()V": resizes(undefined, true),
+};
+
+const taken = resizes((call, value) => (call.symbolic && call.concretise(), follow(call.T, call.proto.returns, value, call.self)));
+
+export const collections: Models = {
+  "java.util.List": {
+    [`get(I)${OBJECT}`]: indexed({ after: at }),
+    [`set(I${OBJECT})${OBJECT}`]: indexed({ after: (call, old) => ((shadow) => (store(call, call.args[1] as number, 2), shadow))(at(call, old)) }),
+    [`add(I${OBJECT})V`]: insert,
+    [`remove(I)${OBJECT}`]: indexed(removeAt),
+    indexOf: { after: (call) => ((tests) => tests && position(tests))(comparisons(call, () => call.self)) },
+    "iterator()Ljava/util/Iterator;": iterator,
+  },
+  "java.util.Collection": {
+    ...sized,
+    ...each(`add(${OBJECT})Z addLast addElement offer offerLast`, append),
+    ...each("push addFirst", resizes((call) => store(call, null, 1))),
+    ...each("addAll remove removeAll removeFirst removeLast pop poll pollFirst pollLast", taken),
+    contains: membership((call) => () => call.self),
+  },
+  "java.util.Iterator": { next },
+  "java.util.Map": {
+    ...sized,
+    put: resizes((call) => {
+      store(call, null, 1);
+      store(call, keyOf(call), 2);
+    }),
+    ...each("get getOrDefault", lookUp),
+    ...each("remove putAll", taken),
+    containsKey: membership(keysOf),
+  },
+  "java.util.Arrays": { asList: ofArray },
+};

@@ -1,0 +1,95 @@
+/** BigDecimal, followed as the nearest double for as long as that gives the same value. */
+
+import type { Ref, Thread, Value } from "../jni/thread.js";
+import { implicit } from "../run/checks.js";
+import { fromD, toD } from "../run/numbers.js";
+import { identify } from "../shadow/objects.js";
+import { apply, compare, constant, type Shadow, sortOf, type Term } from "../shadow/terms.js";
+import { type Call, each, invoke, type Model, type Models } from "./model.js";
+import { isPlain, parses } from "./parsing.js";
+import { partOf, STRING } from "./places.js";
+import { int, matches } from "./text.js";
+
+const DECIMAL = "Ljava/math/BigDecimal;";
+/** Rounding to this many places takes out the error of an operation on doubles. */
+const PLACES = 9;
+
+const bitsOf = (T: Thread, decimal: Value) => invoke(T, decimal, "doubleValue()D") as bigint;
+const placeOf = (T: Thread, decimal: Value) => partOf(identify(T, decimal as Ref), "number", false);
+
+function shadowOf(T: Thread, decimal: Value): Shadow {
+  const place = placeOf(T, decimal);
+  return place.live ? place.read(T, "D", bitsOf(T, decimal)) : null;
+}
+
+function give(T: Thread, decimal: Value, term: Term): null {
+  placeOf(T, decimal).write(T, "D", bitsOf(T, decimal), term);
+  return null;
+}
+
+/** The BigDecimals among the arguments as terms, or null if they are all concrete. */
+function operands(call: Call): Term[] | null {
+  const decimals = call.args.filter((arg, n) => arg !== 0 && (n === 0 || call.type(n) === DECIMAL));
+  const shadows = decimals.map((decimal) => shadowOf(call.T, decimal));
+  return shadows.some(Boolean) ? shadows.map((shadow, n) => shadow ?? constant("D", bitsOf(call.T, decimals[n]))) : null;
+}
+
+function query(result: (terms: Term[], call: Call) => Shadow): Model {
+  return { after: (call) => ((terms) => terms && result(terms, call))(operands(call)) };
+}
+
+function arithmetic(op: string | null, concrete: (a: number, b: number) => number): Model {
+  return {
+    after(call, result) {
+      const { T } = call;
+      const terms = operands(call);
+      if (terms === null) return null;
+      if (op === "div") implicit(T, "zero", true, nonZero(terms));
+      const [a, b] = terms.map((_, n) => fromD(bitsOf(T, call.args[n])));
+      const scale = call.args.find((_, n) => n > 0 && n === terms.length && call.type(n) === "I" && (op === null || call.args.length > 3));
+      const places = (scale ?? PLACES) as number;
+      if (places < 0 || places > 20 || Number(concrete(a, b).toFixed(places)) !== fromD(bitsOf(T, result))) return call.concretise();
+      return give(T, result, apply("rounded", "D", op ? apply(op, "D", ...terms) : terms[0], int(places)));
+    },
+    threw(call) {
+      const terms = op === "div" && call.args[1] !== 0 && fromD(bitsOf(call.T, call.args[1])) === 0 ? operands(call) : null;
+      if (terms) implicit(call.T, "zero", false, nonZero(terms));
+    },
+  };
+}
+
+const zero = constant("D", toD(0));
+const nonZero = (terms: Term[]) => compare("ne", apply("cmpl", "I", terms[1], zero), 0);
+
+function fromNumber(target: (call: Call, result: Value) => Value, at: number): Model {
+  return { after: (call, result) => call.shadow(at) && give(call.T, target(call, result), apply("cast", "D", call.term(at))) };
+}
+
+const fromText = parses(
+  (call) => (isPlain(call.T.text(call.args[1])) ? matches(call.text(1), "[-+]?(?:[0-9]+\\.?[0-9]*|\\.[0-9]+)(?:[eE][-+]?[0-9]{1,9})?") : null),
+  (call) => give(call.T, call.self, apply("real", "D", call.text(1))),
+);
+
+const narrowed = query(([term], call) => {
+  const sort = sortOf(call.proto.returns);
+  if (Math.abs(fromD(bitsOf(call.T, call.self))) >= 2 ** 31 && "IJ".includes(sort)) return call.concretise();
+  return sort === "D" ? term : apply("cast", sort, term);
+});
+
+export const decimals: Models = {
+  "java.math.BigDecimal": {
+    [`<init>(${STRING})V`]: fromText,
+    ...each("<init>(I)V <init>(J)V <init>(D)V", fromNumber((call) => call.self, 1)),
+    ...each(`valueOf(J)${DECIMAL} valueOf(D)${DECIMAL}`, fromNumber((_call, result) => result, 0)),
+    add: arithmetic("add", (a, b) => a + b),
+    subtract: arithmetic("sub", (a, b) => a - b),
+    multiply: arithmetic("mul", (a, b) => a * b),
+    divide: arithmetic("div", (a, b) => a / b),
+    negate: arithmetic("neg", (a) => -a),
+    abs: arithmetic("abs", Math.abs),
+    ...each("setScale stripTrailingZeros", arithmetic(null, (a) => a)),
+    [`compareTo(${DECIMAL})I`]: query((terms) => apply("cmpl", "I", ...terms)),
+    signum: query(([term]) => apply("cmpl", "I", term, zero)),
+    ...each("intValue longValue floatValue doubleValue", narrowed),
+  },
+};

@@ -1,0 +1,55 @@
+"""Solves for what a user types: text, and the numbers that are parsed from it.
+
+The cheap ways come first. Some only approximate the constraints, so every answer is checked against them.
+"""
+
+from collections.abc import Sequence
+
+from droidconc.model.expr import Expr, Value, parts_of
+from droidconc.solver.descent import descend
+from droidconc.solver.distance import Distance
+from droidconc.solver.guesses import guess, tidy
+from droidconc.solver.numerals import Numerals, unspelt
+
+Model = dict[Expr, Value]
+
+# Z3 either solves a formula on IEEE floats quickly or takes many seconds.
+_FLOAT_TIMEOUT_MS = 400
+
+
+def solve_typed(constraints: Sequence[Expr], start: Model, timeout_ms: int) -> Model | bool:
+    """A model; False if there is none among the texts of a likely length; True if the search gave up."""
+    distance = Distance(constraints)
+    if (model := guess(distance, start)) is not None:
+        return model
+    plain = unspelt(constraints)
+    numerals = Numerals(plain, start)
+    if (model := descend(distance, numerals, start)) is not None:
+        return model
+    # Z3 is slow to load, and many runs never get this far.
+    from droidconc.solver.relaxed import relax
+    from droidconc.solver.smt import check
+    from droidconc.solver.vectors import Vectors
+
+    has_floats = any(part.sort in "FD" for part in parts_of(plain))
+    if has_floats:
+        timeout_ms = min(timeout_ms, _FLOAT_TIMEOUT_MS)
+    if numerals.constraints:
+        outcome = (relax if has_floats else check)(numerals.constraints, timeout_ms)
+        if outcome is False:
+            return False
+        if isinstance(outcome, dict):
+            near = [start | each for each in numerals.spellings(outcome)]
+            if model := next(filter(distance.is_zero, near), None) or descend(distance, numerals, near[-1]):
+                return model
+        if has_floats:
+            outcome = check(numerals.constraints, timeout_ms)
+            if isinstance(outcome, bool):
+                return outcome
+            return next(filter(distance.is_zero, (start | each for each in numerals.spellings(outcome))), True)
+        if outcome is True:
+            return True
+    outcome = check(plain, timeout_ms, Vectors(plain, start))
+    if isinstance(outcome, bool):
+        return outcome
+    return tidy(distance, start | outcome) if distance.is_zero(start | outcome) else True
