@@ -7,9 +7,9 @@ import { type Mangler, makeMethodMangler, revertGlobalPatches } from "frida-java
 import { jni, NATIVE_TYPES } from "../jni/functions.js";
 import { JavaClass, type Method, Proto } from "../jni/members.js";
 import { currentThread, Ref, type Thread, type Value } from "../jni/thread.js";
-import { enter, initialiser, shadowed } from "../run/entry.js";
+import { enter, initialiser, overhear, shadowed } from "../run/entry.js";
 import { ArtRuntime } from "./art-runtime.js";
-import type { Entries, Hooks } from "./hooks.js";
+import type { Entries, Hooks, Listener } from "./hooks.js";
 
 type Pointer = NativePointer;
 
@@ -17,6 +17,8 @@ class Hook {
   /** The calls that are inside it now. */
   active = 0;
   mangler: Mangler | null = null;
+  /** Set for a method of the framework, which is never shadowed. */
+  listener: Listener | null = null;
   readonly proto: Proto;
   readonly callback: Pointer;
 
@@ -49,6 +51,16 @@ export class ArtHooks implements Hooks {
     if (on === this.listeners.length > 0) return;
     if (on) this.install();
     else this.remove();
+  }
+
+  precede(_T: Thread, owner: JavaClass, signature: string, listener: Listener): void {
+    const { id } = owner.method(signature);
+    const hook = this.hooks.get(String(id)) ?? new Hook(id, -1, signature, (...call) => this.call(...call));
+    this.hooks.set(String(id), hook);
+    hook.listener = listener;
+    if (hook.mangler !== null) return;
+    hook.mangler = makeMethodMangler(id);
+    hook.mangler.replace(hook.callback, true, [], this.art.vm, this.art.api);
   }
 
   /** The loader of the first object that a hook was called on. */
@@ -141,6 +153,10 @@ export class ArtHooks implements Hooks {
     hook.active++;
     this.calls++;
     try {
+      if (hook.listener) {
+        overhear(T, hook.listener, self as Pointer, raw[0] as Pointer);
+        return this.callOriginal(T, hook, unpack);
+      }
       if (this.appLoader === 0) this.learnLoader(T, self as Pointer);
       const code = shadowed(T, hook.id);
       if (code === null) return this.callOriginal(T, hook, unpack);

@@ -1,12 +1,18 @@
+import type { JavaClass } from "../jni/members.js";
 import type { Thread, Value } from "../jni/thread.js";
 
 /** For each class in scope, by descriptor: the id and the signature of each entry method. */
 export type Entries = Record<string, [id: number, signature: string][]>;
 
+/** Hears of a call to a framework method, with its receiver and its first argument, which is an object. */
+export type Listener = (T: Thread, self: Value, argument: Value) => void;
+
 /** How a VM's methods are hooked. A back end sends each hooked call through `run/entry.ts`. */
 export interface Hooks {
   /** Whether hooked calls come to the agent at all. */
   enable(T: Thread, on: boolean): void;
+  /** Calls `listener` before an instance method of the framework runs, until the hooks are switched off. */
+  precede(T: Thread, owner: JavaClass, signature: string, listener: Listener): void;
   /** The app's class loader. */
   loader(T: Thread): Value;
   /** The static method that app code calls in place of a library method, if any. */

@@ -4,8 +4,8 @@ import { jni, kindOf } from "../jni/functions.js";
 import { JavaClass } from "../jni/members.js";
 import { currentThread, handleOf, Ref, type Thread, type Value } from "../jni/thread.js";
 import type { Code } from "../run/code.js";
-import { enter, initialiser, shadowed } from "../run/entry.js";
-import type { Entries, Hooks } from "./hooks.js";
+import { enter, initialiser, overhear, shadowed } from "../run/entry.js";
+import type { Entries, Hooks, Listener } from "./hooks.js";
 
 type Pointer = NativePointer;
 
@@ -50,6 +50,26 @@ const initialise = new NativeCallback(
   ["pointer", "pointer", "pointer", "uint8"],
 );
 
+/** By the names of the methods that the sandbox's `patches/Input.java` tells of. */
+const listeners = new Map<string, Listener>();
+
+const witness = new NativeCallback(
+  (env, _witness, method, self, argument) => {
+    const T = currentThread(env);
+    const listener = listeners.get(T.text(new Ref(method)));
+    if (listener) overhear(T, listener, self, argument);
+  },
+  "void",
+  ["pointer", "pointer", "pointer", "pointer", "pointer"],
+);
+
+function precede(T: Thread, _owner: JavaClass, signature: string, listener: Listener): void {
+  listeners.set(signature.slice(0, signature.indexOf("(")), listener);
+  const host = new JavaClass(T, "droidconc.host.Witness");
+  host.bind("called(Ljava/lang/String;Ljava/lang/Object;Ljava/lang/Object;)V", witness);
+  host.staticField("on", "Z").set(T, 0, 1);
+}
+
 export function hotspotHooks(setup: Thread, entries: Entries): Hooks {
   const gate = new JavaClass(setup, "droidconc.dex.Gate");
   gate.bind("divert(ILjava/lang/Object;[Ljava/lang/Object;[J)Ljava/lang/Object;", divert);
@@ -67,7 +87,11 @@ export function hotspotHooks(setup: Thread, entries: Entries): Hooks {
   return {
     beforeLock: (T, monitor) => void entering.call(T, monitor),
     afterUnlock: (T, monitor) => void exited.call(T, monitor),
-    enable: (T, enabled) => on.set(T, 0, Number(enabled)),
+    enable(T, enabled) {
+      on.set(T, 0, Number(enabled));
+      if (!enabled) listeners.clear();
+    },
+    precede,
     loader: (T) => loader.get(T),
     redirect: (T, reference) => T.text(redirect.call(T, T.string(reference))) || null,
     tick: (T, loops) => void tick.call(T, loops),

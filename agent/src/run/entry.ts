@@ -1,6 +1,7 @@
 /** Where a hook hands a call over to shadowed code. Both hook back ends come through here. */
 
 import { explain } from "../controller.js";
+import type { Listener } from "../hooks/hooks.js";
 import { jni } from "../jni/functions.js";
 import { Ref, type Thread, Thrown, type Value } from "../jni/thread.js";
 import { hold } from "../models/following.js";
@@ -41,11 +42,22 @@ export function enter<Result>(T: Thread, code: Code, unpack: () => Value[], pack
     if (error instanceof Thrown) step.throwSite ||= T.site;
     else step.fault = explain(error);
     const thrown = error instanceof Thrown ? error : raise(T, "InternalError", `droidconc's agent failed: ${step.fault}`);
+    if (T.depth === 0) app.onEscape?.();
     jni.throw(T.env, thrown.ref.handle);
     return undefined;
   } finally {
     T.site = site;
     T.drop(base);
+  }
+}
+
+/** Tells a listener of a call to the framework. Whatever goes wrong in it, the call goes ahead. */
+export function overhear(T: Thread, listener: Listener, self: NativePointer, argument: NativePointer): void {
+  if (app.mode === "off") return;
+  try {
+    T.frame(() => listener(T, T.local(self), T.local(argument)));
+  } catch (error) {
+    step.fault = explain(error);
   }
 }
 

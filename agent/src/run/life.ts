@@ -43,6 +43,8 @@ export const app = {
   /** The descriptors of the classes that are shadowed. */
   scope: new Set<string>(),
   hooks: undefined as unknown as Hooks,
+  /** Is told when an exception is about to leave the app's code for the framework's. */
+  onEscape: undefined as (() => void) | undefined,
 };
 
 export function beginLife(T: Thread): void {

@@ -73,7 +73,7 @@ def _print_lines(session: Session, describer: Describer, glob: str) -> None:
         except BrokenPipeError:  # The reader, such as `head`, has had enough.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             done.set()
-        if entry.step.crash:
+        if session.source.has_ended:
             done.set()
 
     session.on_entry, session.on_refusal = print_line, _say

@@ -69,6 +69,6 @@ def _domain(entry: Entry) -> Expr:
     event = entry.event
     assert event is not None
     choices = choices_among([event.kind], by_handlers=True)(Step(screen=entry.before))
-    fitting = [each for each in choices if evaluate(each.domain, {**each.event.inputs, **event.inputs})]
+    fitting = [each for each in choices if evaluate(each.domain, each.event.inputs | event.inputs)]
     choice = next((each for each in fitting if each.event.widget == event.widget), next(iter(fitting), None))
     return substitute(choice.domain, _parameters(entry)) if choice else TRUE

@@ -3,21 +3,27 @@
 from collections.abc import Iterator
 from typing import Protocol
 
-from droidconc.model.event import Event
+from droidconc.explore.choices import choices_among
+from droidconc.model.event import PARAMETERS, Event
+from droidconc.model.step import Step
 from droidconc.runner.app import AppRunner
 from droidconc.trace.flip import Flip, RefusedError
 from droidconc.trace.journal import LAUNCH, Observation
 
 
 class Source(Protocol):
-    """Each method does its work as its result is iterated."""
+    """A method that gives Observations does its work as its result is iterated."""
 
     is_driven: bool  # Whether nothing happens but what `perform` does.
+    has_ended: bool
 
     def start(self) -> Iterator[Observation]: ...
 
     def poll(self) -> Iterator[Observation]:
         """What has happened since the last call."""
+
+    def offers(self, step: Step) -> list[Event]:
+        """The events that the person can choose among after the Step."""
 
     def perform(self, event: Event) -> Iterator[Observation]: ...
 
@@ -33,22 +39,26 @@ class DrivenApp:
 
     def __init__(self, app: AppRunner) -> None:
         self._app = app
-        self._has_ended = True
+        self._choices = choices_among(list(PARAMETERS), by_handlers=True, app=app)
+        self.has_ended = True
 
     def start(self) -> Iterator[Observation]:
         step = self._app.restart("state")
-        self._has_ended = step.ends_run
+        self.has_ended = step.ends_run
         yield Observation(LAUNCH, step)
 
     def poll(self) -> Iterator[Observation]:
         yield from ()
 
+    def offers(self, step: Step) -> list[Event]:
+        return [choice.event for choice in self._choices(step)]
+
     def perform(self, event: Event) -> Iterator[Observation]:
-        if self._has_ended:
+        if self.has_ended:
             raise RefusedError("The app has ended, and takes no more events.")
         event = event.adapted(self._app.screen)
         step = self._app.fire(event)
-        self._has_ended = step.ends_run
+        self.has_ended = step.ends_run
         yield Observation(event, step)
 
     def flip(self, flip: Flip) -> Iterator[Observation]:
@@ -57,7 +67,7 @@ class DrivenApp:
             raise RefusedError("The events that led here are too old to replay.")
         yield from self.start()
         for entry in flip.life:
-            if entry.event and not self._has_ended:
+            if entry.event and not self.has_ended:
                 yield from self.perform(flip.changed.get(entry.number, entry.event))
 
     def stop(self) -> Iterator[Observation]:

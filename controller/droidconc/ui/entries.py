@@ -119,9 +119,11 @@ class Describer:
         }
 
     def _type_of(self, label: str) -> str:
-        """The first letter of a field's or an element's descriptor, or "" for any other location."""
+        """The first letter of the descriptor of a field, an element or a widget's value, or "" for any other location."""
         if label.startswith("["):
             return label[1] if label.endswith("]") else ""
+        if label.startswith("widget."):
+            return {"text": "L", "checked": "Z"}.get(label.rpartition(".")[2], "I")
         owner, _, name = label.rpartition(".")
         definition = self._program.classes.get(descriptor_of(owner))
         return next((field.type[0] for field in (definition.fields if definition else ()) if field.name == name), "")

@@ -27,7 +27,7 @@ _LEVELS = (
     {"mul": "*", "div": "/", "rem": "%"},
 )
 _INFIX = {op: (sign, level) for level, signs in enumerate(_LEVELS, 1) for op, sign in signs.items()}
-_COMPARISONS = {*_LEVELS[5], *_LEVELS[6]}
+_MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
 _ON_BITS = ("or", "xor", "and", "shl", "shr", "ushr")
 _PREFIX = {"neg": "-", "invert": "~", "not": "!", "byte": "(byte) ", "short": "(short) ", "char": "(char) "}
 _TYPES = {"I": "int", "J": "long", "F": "float", "D": "double"}
@@ -45,8 +45,10 @@ class _Printed(NamedTuple):
 
 
 def short_name(variable: Expr) -> str:
-    """A parameter's name, or the last part of a location's: `amount` for a field, `int[3]` for an element."""
+    """A parameter's name, or a location's: `amount` for a field, `int[3]` for an element, `city.text` for a widget."""
     name = str(variable.value)
+    if name.startswith("@widget."):
+        return place_name(name)
     return place_name(name[1:]).rpartition(".")[2] if name.startswith("@") else name
 
 
@@ -117,12 +119,14 @@ def _simplified(expr: Expr) -> Expr:
     """Undoes, at the top of `expr`, the forms that bytecode and the agent's models put a simple thing in."""
     if expr.op == "cast" and expr.sort == "I" and expr.args[0].op == "cast" and expr.args[0].args[0].sort == "I":
         return _simplified(expr.args[0].args[0])
+    if expr.op in _MIRRORED and expr.args[0].op == "const" != expr.args[1].op:
+        return _simplified(apply(_MIRRORED[expr.op], "Z", *expr.args[::-1]))
     if len(expr.args) != 2 or expr.args[1].op != "const" or expr.args[1].sort not in ("I", "J"):
         return expr
     left, number = expr.args[0], int(expr.args[1].value)
     if expr.op == "add" and number <= 0:
         return apply("sub", expr.sort, left, const(expr.sort, -number)) if number else _simplified(left)
-    if expr.op in _COMPARISONS and number == 0 and left.op in ("cmp", "cmpl", "cmpg"):
+    if expr.op in _MIRRORED and number == 0 and left.op in ("cmp", "cmpl", "cmpg"):
         return apply(expr.op, "Z", *left.args)
     if expr.op in ("eq", "ne") and number == 0 and left.op == "ite" and left.args[1:] == _TRUTHS:
         return _simplified(left.args[0] if expr.op == "ne" else negate(left.args[0]))

@@ -1,18 +1,18 @@
 """What the person is looking at, and what each key does to it. It knows nothing of terminals."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from weakref import WeakKeyDictionary
 
-from droidconc.explore.choices import choices_among
 from droidconc.model.event import PARAMETERS, Event
-from droidconc.model.expr import Value
 from droidconc.trace.journal import Entry
 from droidconc.trace.session import Session
 from droidconc.ui.entries import Describer, matches
 from droidconc.ui.tui.details import Row, details
 
+ASKED = ("text", "set", "date", "time", "key", "wait")  # The kinds of event whose parameters the person gives.
 _MAX_TYPED = 1000
 _FAR = 1 << 30
 
@@ -49,7 +49,6 @@ class State:
         self.offer = 0
         self._frozen: list[Entry] | None = None
         self._verdicts: WeakKeyDictionary[Entry, bool] = WeakKeyDictionary()
-        self._choices = choices_among(list(PARAMETERS), by_handlers=True)
 
     @property
     def is_paused(self) -> bool:
@@ -64,8 +63,7 @@ class State:
         live = self.session.entries()
         if live and live[-1] is not self.latest:
             self.latest = live[-1]
-            if self.session.source.is_driven:
-                self._offer_events(self.latest)
+            self._offer_events(self.latest)
         entries = live if self._frozen is None else self._frozen
         self.shown = [each for each in entries if self._passes(each)] if self.glob else entries
         if not self.is_paused or self.selected not in self.shown:
@@ -98,11 +96,12 @@ class State:
                 self.prompt = Prompt("Filter", self.glob, self._filter)
             case "tab", _ if self.session.source.is_driven:
                 self.pane = Pane.EVENTS if self.pane is Pane.WIDGETS else Pane.WIDGETS
-            case "r", _ if self.session.source.is_driven:
+            case "r", _:
                 self.session.restart()
                 self._resume()
             case "enter" | "e", Pane.WIDGETS if self.offers:
-                self._choose(self.offers[self.offer], edits=key == "e")
+                event = self.offers[self.offer]
+                self._ask(event, list(dict(event.parameters)) if key == "e" or event.kind in ASKED else [])
             case ("enter" | "f", Pane.EVENTS) | ("f", Pane.WIDGETS) if self.selected:
                 self._open()
             case "f", Pane.OPENED:
@@ -169,32 +168,28 @@ class State:
     def _offer_events(self, entry: Entry) -> None:
         """The cursor stays on its widget where that is still there."""
         previous = _identity(self.offers[self.offer]) if self.offers else None
-        events = [] if entry.step.ends_run else [choice.event for choice in self._choices(entry.step)]
-        self.offers = list({_identity(event): event for event in reversed(events)}.values())[::-1]
-        self.offers.sort(key=lambda event: (event.kind not in ("tap", "text"), *_reading_order(event)))
+        events = [] if entry.step.ends_run else self.session.source.offers(entry.step)
+        self.offers = sorted({_identity(event): event for event in events[::-1]}.values(), key=_listing_order)
         self.offer = next((index for index, event in enumerate(self.offers) if _identity(event) == previous), 0)
 
-    def _choose(self, event: Event, *, edits: bool) -> None:
-        def perform(changed: dict[str, Value]) -> None:
-            self.session.perform(event.with_parameters(changed))
+    def _ask(self, event: Event, names: list[str]) -> None:
+        """Asks for these parameters one by one, then performs the event."""
+        if not names:
+            self.session.perform(event)
             self._resume()
+            return
+        name, value = names[0], dict(event.parameters)[names[0]]
 
-        numbers = {name: value for name, value in event.parameters if isinstance(value, int)}
-        texts = [name for name, value in event.parameters if isinstance(value, str)]
-
-        def accept_numbers(text: str) -> None:
-            words = text.replace(",", " ").split()
-            if len(words) == len(numbers) and all(word.isdecimal() and len(word) < 10 for word in words):
-                perform(dict(zip(numbers, map(int, words), strict=True)))
+        def accept(text: str) -> None:
+            if isinstance(value, str):
+                self._ask(event.with_parameters({name: text}), names[1:])
+            elif re.fullmatch(r"-?[0-9]{1,9}", text.strip()) and not (name == "ms" and int(text) < 0):
+                self._ask(event.with_parameters({name: int(text)}), names[1:])
             else:
-                self.session.notice = f"Give a whole number for each of {', '.join(numbers)}."
+                self.prompt = Prompt(f"{name}, as a whole number", text, accept)
 
-        if texts:
-            self.prompt = Prompt(f"Text for {event.widget}", "", lambda text: perform({texts[0]: text}))
-        elif numbers and (edits or event.kind not in ("tap", "long")):
-            self.prompt = Prompt(", ".join(numbers), ", ".join(map(str, numbers.values())), accept_numbers)
-        else:
-            perform({})
+        label = f"{name} for {event.widget}" if event.widget else name
+        self.prompt = Prompt(label, "" if event.kind == "text" else str(value), accept)
 
     def _type(self, prompt: Prompt, key: str) -> None:
         if key in ("enter", "escape"):
@@ -208,14 +203,16 @@ class State:
 
 
 def _identity(event: Event) -> tuple[object, ...]:
-    """Events that differ only in their parameters are offered once."""
+    """Events that differ only in what will be asked for are offered once."""
     widget = event.widget
-    return event.kind, widget and (widget.kind, widget.id, widget.position)
+    values = () if event.kind in ASKED or (widget and event.kind in ("tap", "long")) else event.parameters
+    return event.kind, widget and (widget.kind, widget.id, widget.position), values
 
 
-def _reading_order(event: Event) -> tuple[int, ...]:
-    """Views that fill the screen come after those that lie on them."""
+def _listing_order(event: Event) -> tuple[int, ...]:
+    """Taps and entries first, from top to bottom. A view that fills the screen comes after those that lie on it."""
+    kind = list(PARAMETERS).index(event.kind)
     if event.widget is None:
-        return (_FAR,)
+        return 2, kind
     bounds = event.widget.bounds
-    return (event.kind == "long", bounds.bottom, -bounds.top, bounds.left)
+    return event.kind != "tap" and event.kind not in ASKED, bounds.bottom, -bounds.top, bounds.left, -kind

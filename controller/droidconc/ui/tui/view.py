@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich import box
 from rich.console import Group, RenderableType
-from rich.panel import Panel
+from rich.panel import ASKED, Panel
 from rich.table import Table
 from rich.text import Text
 
@@ -31,12 +31,12 @@ _HELP = {
     "/": "Filter by a glob on events, methods and fields.",
     "enter": "Open the selected event. Esc goes back.",
     "f": "Flip the selected ◆ branch: solve, and inject.",
+    "r": "Restart the app. On a device, only once it has ended.",
     "q": "Leave.",
 }
 _SANDBOX_HELP = {
     "tab": "Switch between the widgets and the events.",
-    "enter e": "On a widget: do it, or edit its numbers first.",
-    "r": "Restart the app.",
+    "enter e": "On a widget: do it, or edit its values first.",
 }
 
 
@@ -63,6 +63,7 @@ def _line(left: Text, right: Text, width: int, style: str = "") -> Text:
 
 
 def _panel(title: Text, lines: Sequence[Text], width: int, height: int, *, focused: bool, note: str = "") -> Panel:
+    title = Text.assemble(title, style="none" if focused else "default")  # Or it would be as faint as the border.
     title.truncate(width - 6, overflow="ellipsis")
     return Panel(
         Group(*lines),
@@ -108,7 +109,9 @@ def _footer(state: State, width: int) -> Text:
         pairs = (hint.split(" ", 1) for hint in hints.split("|"))
         return Text("  ").join(Text.assemble((key, "bold cyan"), f" {action}") for key, action in pairs)
 
-    return _line(keys(_HINTS[state.pane]), keys("? help|q quit"), width)
+    has_ended = state.session.source.has_ended and state.pane is not Pane.OPENED
+    ended = Text("The app has ended.  ", "bold yellow") + keys("r restart|f open the event")
+    return _line(ended if has_ended else keys(_HINTS[state.pane]), keys("? help|q quit"), width)
 
 
 def _lists(state: State, width: int, height: int) -> RenderableType:
@@ -137,10 +140,11 @@ def _events(state: State, width: int, height: int) -> Panel:
 
 def _event_line(entry: Entry, width: int, style: str) -> Text:
     left = Text.assemble((f"{entry.number:>3} ", "dim"), _event_name(entry.cause))
-    if entry.step.entries and left.cell_len + 30 < width:
-        left += plain(f"  {place_name(method_name(entry.step.entries[0]))}", "dim")
     gain, outcome = f"+{len(entry.new_branches)}" if entry.new_branches else "", effect(entry)
     right = Text.assemble((gain, "magenta"), (f" {outcome:>9}", _EFFECTS.get(outcome, "bold red")))
+    handler = plain(f"  {place_name(method_name(entry.step.entries[0]))}" if entry.step.entries else "", "dim")
+    if left.cell_len + handler.cell_len + right.cell_len < width:
+        left += handler
     return _line(left, right if width > 30 else Text(), width, style)
 
 
@@ -152,7 +156,7 @@ def _event_name(cause: Event | str, *, values: bool = True) -> Text:
     if widget := cause.widget:
         label = "" if cause.kind == "text" and widget.id else widget.text[:100]
         parts.append(plain(f'"{label}"' if label else widget.id or widget.kind.rpartition(".")[2]))
-    if cause.parameters and (values or (widget is None and cause.kind in ("tap", "long"))):
+    if cause.parameters and (values or not (cause.kind in ASKED or (widget and cause.kind in ("tap", "long")))):
         parts.append(plain(", ".join(repr(value)[:200] for _, value in cause.parameters), "cyan"))
     return Text(" ").join(parts)
 
@@ -171,8 +175,6 @@ def _widgets(state: State, width: int, height: int) -> Panel:
         for index in _window(state.offer, len(state.offers), height - 2)
     ]
     note = f"{state.offer + 1} of {len(state.offers)}" if len(state.offers) > len(lines) else ""
-    if not lines and state.latest:
-        lines = [Text("The app has ended. r restarts it.", "dim")]
     return _panel(Text("Widgets"), lines, width, height, focused=focused, note=note)
 
 
@@ -223,7 +225,7 @@ def _opened(state: State, width: int, height: int) -> Group:
     note = f"{state.row + 1:,} of {len(state.rows):,}"
     return Group(
         _panel(_title(state.selected), lines, width, height - lower, focused=True, note=note),
-        _panel(plain(row.aside or row.section, "default"), full, width, lower, focused=False),
+        _panel(plain(row.aside or row.section), full, width, lower, focused=False),
     )
 
 
