@@ -30,6 +30,7 @@ def number(op, *args):
         (apply("ne", "Z", var("R", "@a.B.next#B:2"), const("R", "null")), "next != null"),
         (apply("isa", "Z", var("R", "@a.B.next"), const("S", "La/Leaf;")), "next instanceof Leaf"),
         (apply("rhymes", "Z", TEXT, const("S", 'a"\n')), r'rhymes(text, "a\"\n")'),
+        (compare("lt", number("length", apply("trim", "S", TEXT)), 3), "text.trim().length() < 3"),
         (var("S", "@widget.city.text#2"), "city.text"),
     ],
 )

@@ -6,10 +6,9 @@
  */
 
 import type { Host, Status } from "../hosts/host.js";
-import { jni } from "../jni/functions.js";
-import { Ref, type Thread } from "../jni/thread.js";
+import type { Ref, Thread } from "../jni/thread.js";
 import { propertyOf } from "../models/properties.js";
-import { expectText } from "../models/widgets.js";
+import { noticeText } from "../models/widgets.js";
 import { app } from "../run/life.js";
 import { nextRecording, step } from "../shadow/record.js";
 import { readScreen } from "../ui/screen.js";
@@ -36,7 +35,6 @@ export class Watcher implements Observer {
   private screenDue = 0;
   private unread = 0;
   private status: Status;
-  private endTyping: ((T: Thread) => void) | undefined;
 
   constructor(T: Thread, private readonly host: Host) {
     this.status = host.status(T);
@@ -86,15 +84,8 @@ export class Watcher implements Observer {
   }
 
   typed(T: Thread, field: Ref, text: string): void {
-    this.endTyping?.(T);
     this.note({ kind: "text", parameters: { text } }, false);
-    const kept = new Ref(jni.newGlobalRef(T.env, field.handle));
-    const done = expectText(T, kept, text, step.inputs.get("text")!);
-    this.endTyping = (thread) => {
-      this.endTyping = undefined;
-      if (thread === T) done(); // If the main thread has hung, another ends the Step.
-      jni.deleteGlobalRef(thread.env, kept.handle);
-    };
+    noticeText(T, field);
   }
 
   private begin(T: Thread): void {
@@ -112,7 +103,6 @@ export class Watcher implements Observer {
 
   /** Without a `status`, the person is waiting. */
   private cut(T: Thread, status?: Status): void {
-    this.endTyping?.(T);
     const started = Date.now();
     const screen = status || started >= this.screenDue ? T.frame(() => T.unseen(() => readScreen(T))) : undefined;
     if (screen !== undefined) this.screenDue = started + (Date.now() - started + 1) / SCREEN_SHARE;
