@@ -8,11 +8,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
-_PATIENCE_SECONDS = 120
+_PATIENCE_SECONDS = 180
 
 
 class Terminal:
-    def __init__(self, command: Sequence[object], width: int = 80, height: int = 24, env: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, command: Sequence[object], width: int = 80, height: int = 24, env: Mapping[str, str] | None = None
+    ) -> None:
         """When the command ends, the terminal says with what status, and whether its settings are as they were."""
         self._folder = tempfile.TemporaryDirectory()
         self._env = env

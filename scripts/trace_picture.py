@@ -16,7 +16,16 @@ from scripts.terminal import Terminal
 PICTURE = Path(__file__).parent.parent / "docs" / "trace.svg"
 COLUMNS, ROWS = 104, 28
 _WIDTH, _HEIGHT, _MARGIN = 8.4, 18, 14  # Of a cell, and around them all.
-_COLOURS = [(40, 44, 52), (240, 113, 120), (152, 195, 121), (229, 192, 123), (97, 175, 239), (198, 120, 221), (86, 182, 194), (220, 223, 228)]
+_COLOURS = [
+    (40, 44, 52),
+    (240, 113, 120),
+    (152, 195, 121),
+    (229, 192, 123),
+    (97, 175, 239),
+    (198, 120, 221),
+    (86, 182, 194),
+    (220, 223, 228),
+]
 _THEME = TerminalTheme((24, 26, 32), _COLOURS[7], _COLOURS, [(92, 99, 112), *_COLOURS[1:]])
 # Fonts leave gaps between the characters of a frame, so those are drawn, from a cell's middle to its edges.
 _STROKES = {"─": "lr", "━": "lr", "│": "ud", "╭": "rd", "╮": "ld", "╰": "ru", "╯": "lu"}
@@ -56,13 +65,16 @@ def to_svg(screen: str) -> str:
             x, y, width = column * _WIDTH, row * _HEIGHT, cell_len(text) * _WIDTH
             column += cell_len(text)
             if paper:
-                shapes.append(f'<rect x="{x:.1f}" y="{y}" width="{width + 0.5:.1f}" height="{_HEIGHT}" fill="{paper}"/>')
+                shapes.append(
+                    f'<rect x="{x:.1f}" y="{y}" width="{width + 0.5:.1f}" height="{_HEIGHT}" fill="{paper}"/>'
+                )
             if path := "".join(_stroke(char, x + n * _WIDTH, y) for n, char in enumerate(text) if char in _STROKES):
                 shapes.append(f'<path d="{path}" fill="none" stroke="{ink}" stroke-width="{4 if "━" in text else 1}"/>')
             words = text.translate(dict.fromkeys(map(ord, _STROKES), " "))
             if shown := words.strip():
                 looks = ' font-weight="bold"' * bool(style and style.bold) + ' opacity=".6"' * bool(style and style.dim)
-                place = f'x="{x + words.index(shown) * _WIDTH:.1f}" y="{y + 13}" textLength="{cell_len(shown) * _WIDTH:.1f}"'
+                x += words.index(shown) * _WIDTH
+                place = f'x="{x:.1f}" y="{y + 13}" textLength="{cell_len(shown) * _WIDTH:.1f}"'
                 shapes.append(f'<text {place} fill="{ink}"{looks}>{escape(shown).replace(" ", "&#160;")}</text>')
     size = f"{COLUMNS * _WIDTH + 2 * _MARGIN:.0f} {ROWS * _HEIGHT + 2 * _MARGIN}"
     font = 'font-family="Menlo, Consolas, DejaVu Sans Mono, monospace" font-size="14"'

@@ -10,6 +10,7 @@ import { nextRecording, type Recording, step } from "./shadow/record.js";
 import { editorAction, key, touch } from "./ui/input.js";
 import { readScreen } from "./ui/screen.js";
 import { resolveFramework } from "./ui/views.js";
+import { Watcher } from "./watch/watcher.js";
 import { pick, type } from "./ui/widgets.js";
 
 /** What an event is made of. The controller's `runner/gestures.py` composes them. */
@@ -18,6 +19,7 @@ type Action = ["settle", number] | ["system", ...string[]] | [keyof typeof INPUT
 
 type Command =
   | { restart: Mode; seed: number }
+  | { watch: "now" | "due"; actions: Action[] }
   | { actions: Action[]; inputs: Record<string, number | string>; context: string; event: string; forget: boolean;
     assume?: Record<string, [sort: string, value: string]> };
 
@@ -28,6 +30,7 @@ export function setMode(T: Thread, mode: Mode): void {
 
 export class Driver {
   private previous: Recording | undefined;
+  private watcher: Watcher | undefined;
 
   constructor(private readonly host: Host) {}
 
@@ -45,6 +48,12 @@ export class Driver {
   }
 
   private obey(T: Thread, command: Command): object {
+    if ("watch" in command) {
+      this.watcher ??= new Watcher(T, this.host);
+      for (const action of command.actions) T.frame(() => this.act(T, action));
+      this.watcher.poll(T, command.watch === "now");
+      return {};
+    }
     if ("restart" in command) this.restart(T, command.restart, command.seed);
     else {
       if (command.forget) this.previous?.forget();
@@ -63,6 +72,7 @@ export class Driver {
 
   private restart(T: Thread, mode: Mode, seed: number): void {
     setMode(T, "off");
+    this.watcher = app.onEscape = undefined;
     this.host.restart(T, seed);
     resolveFramework(T, this.host.framework(T));
     beginLife(T);

@@ -1,6 +1,7 @@
 """The controller's end of the connection to the agent. The other end is `agent/src/controller.ts`."""
 
 import queue
+from collections import deque
 from contextlib import suppress
 from importlib.resources import files
 from typing import Any
@@ -26,6 +27,7 @@ class Agent:
     def __init__(self, session: Session, linker: Linker) -> None:
         """Loads the agent, which hooks the scope's entry methods."""
         self._session = session
+        self.pushed: deque[Report] = deque()  # What it has sent unasked.
         self._answers = {
             "code": linker.code,
             "link": linker.link,
@@ -74,6 +76,8 @@ class Agent:
         payload = message.get("payload") or {"error": message.get("stack")}
         if "reply" in payload:
             self._replies.put(payload["reply"])
+        elif "pushed" in payload:
+            self.pushed.append(payload["pushed"])
         elif "error" in payload:
             self._replies.put(TargetError(f"the agent failed: {payload['error']}"))
         else:

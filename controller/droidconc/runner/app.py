@@ -1,5 +1,6 @@
 """The Runner of a real app."""
 
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -15,7 +16,7 @@ from droidconc.model.event import Event
 from droidconc.model.expr import Expr, Value
 from droidconc.model.screen import BLANK
 from droidconc.model.step import Step
-from droidconc.runner.agent import Agent, AgentLostError
+from droidconc.runner.agent import Agent, AgentLostError, Report
 from droidconc.runner.gestures import actions
 from droidconc.runner.protocol import Mode
 from droidconc.runner.screens import digest
@@ -34,6 +35,7 @@ class AppRunner:
         self.target = target
         self.seed = seed
         self.screen = BLANK
+        self.pushed: deque[Report] = deque()
         self._linker = Linker(scope, summaries)
         self._reader = StepReader(self._linker)
         self._agent: Agent | None = None
@@ -59,6 +61,20 @@ class AppRunner:
             }
         )
 
+    def watch(self, events: Sequence[Event] = (), *, now: bool = False) -> Crash | None:
+        """Has the agent notice events by itself, these among them, and add what they did to `pushed`.
+
+        `now` ends the Step that is under way. The result says how the process went, if it has gone.
+        """
+        assert self._agent is not None, "a run that has ended takes no more events"
+        self.pushed = self._agent.pushed
+        injected = [action for event in events for action in actions(event, self.screen, self.apk.manifest)]
+        return self._command({"watch": "now" if now else "due", "actions": injected}).crash
+
+    def read(self, report: Report) -> Step:
+        """The Step in a pushed report. They have to be read in order."""
+        return self._reader.read(report)
+
     def forget(self) -> None:
         self._forget = True
 
@@ -82,7 +98,8 @@ class AppRunner:
         assert self._agent is not None, "a run that has ended takes no more events"
         self._forget, self._assumed = False, None
         try:
-            step = self._reader.read(self._agent.command(body, _TIMEOUT_SECONDS))
+            report = self._agent.command(body, _TIMEOUT_SECONDS)
+            step = self.read(report) if report else Step(screen=self.screen)
         except AgentLostError as lost:
             self._agent = None
             if not self._has_run:

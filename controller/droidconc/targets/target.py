@@ -6,6 +6,8 @@ from frida import Session
 class Target(Protocol):
     """Where the app runs."""
 
+    spawned: bool  # False if `attach` found the app running, which only a passive target accepts.
+
     def attach(self) -> Session:
         """Attaches to a process in which none of the app's code has run yet, stopping any earlier one."""
 

@@ -118,7 +118,7 @@ _regions = lru_cache(maxsize=16)(regions)
 
 def _widget_at(screen: Screen, x: int, y: int) -> Locator | None:
     widget = next((each.widget for each in _regions(screen) if any(rect.contains(x, y) for rect in each.rects)), None)
-    return widget and Locator.of(widget, screen)
+    return Locator.of(widget, screen) if widget else None
 
 
 def _focused_field(after: Screen, before: Screen) -> Locator | None:

@@ -119,7 +119,7 @@ class Describer:
         }
 
     def _type_of(self, label: str) -> str:
-        """The first letter of the descriptor of a field, an element or a widget's value, or "" for any other location."""
+        """How the descriptor of a field, an element or a widget's value begins, or "" for any other location."""
         if label.startswith("["):
             return label[1] if label.endswith("]") else ""
         if label.startswith("widget."):

@@ -33,11 +33,25 @@ _PREFIX = {"neg": "-", "invert": "~", "not": "!", "byte": "(byte) ", "short": "(
 # The operations on text, by their names in Java: those that are methods of their first operand, and the others.
 _METHODS = {
     **{name: name for name in ("length", "trim", "reverse", "replace", "matches")},
-    **{"at": "charAt", "slice": "substring", "find": "indexOf", "rfind": "lastIndexOf", "starts": "startsWith"},
-    **{"ends": "endsWith", "upper": "toUpperCase", "lower": "toLowerCase", "order": "compareTo", "hash": "hashCode"},
+    "at": "charAt",
+    "slice": "substring",
+    "find": "indexOf",
+    "rfind": "lastIndexOf",
+    "starts": "startsWith",
+    "ends": "endsWith",
+    "upper": "toUpperCase",
+    "lower": "toLowerCase",
+    "order": "compareTo",
+    "hash": "hashCode",
     "replace_all": "replaceAll",
 }
-_FUNCTIONS = {"whole": "parseInt", "is_whole": "isInt", "real": "parseDouble", "is_real": "isDouble", "spell": "toString"}
+_FUNCTIONS = {
+    "whole": "parseInt",
+    "is_whole": "isInt",
+    "real": "parseDouble",
+    "is_real": "isDouble",
+    "spell": "toString",
+}
 _TYPES = {"I": "int", "J": "long", "F": "float", "D": "double"}
 _TRUTHS = (const("I", 1), const("I", 0))
 # An expression shares its parts, so written out it can be exponentially long.
@@ -119,7 +133,9 @@ def formula(expr: Expr, name: Namer = short_name) -> str:
             kind = str(args[1].value).rstrip(";").rpartition("/")[2]
             return _Printed(f"{show(args[0]).within(_UNARY)} instanceof {kind}", _INFIX["lt"][1])
         if op in _METHODS:
-            return _Printed(f"{show(args[0]).within(_ATOM)}.{_METHODS[op]}({', '.join(show(arg).text for arg in args[1:])})")
+            return _Printed(
+                f"{show(args[0]).within(_ATOM)}.{_METHODS[op]}({', '.join(show(arg).text for arg in args[1:])})"
+            )
         return _Printed(f"{_FUNCTIONS.get(op, op)}({', '.join(show(arg).text for arg in args)})")
 
     return show(expr).text

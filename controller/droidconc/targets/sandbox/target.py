@@ -11,6 +11,8 @@ from droidconc.targets.sandbox.process import SandboxProcess
 class Sandbox:
     """The confined JVM as a Target. It starts at once, so that it boots while the controller gets ready."""
 
+    spawned = True
+
     def __init__(self, apk: Path, *, check_jni: bool = False) -> None:
         self._start = partial(SandboxProcess, apk, check_jni=check_jni)
         self._process = self._start()

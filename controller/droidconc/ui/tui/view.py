@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich import box
 from rich.console import Group, RenderableType
-from rich.panel import ASKED, Panel
+from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
@@ -13,7 +13,7 @@ from droidconc.trace.journal import Entry
 from droidconc.ui.entries import effect, method_name, values_read
 from droidconc.ui.formula import place_name
 from droidconc.ui.text import counted, plain
-from droidconc.ui.tui.state import Pane, State
+from droidconc.ui.tui.state import ASKED, Pane, State
 
 MIN_WIDTH, MIN_HEIGHT = 40, 12
 _FRAME = 4  # The columns that a panel's border and padding take.
