@@ -98,7 +98,7 @@ def reach(run: Run, request: Request, kinds: Sequence[str], heuristics: Sequence
     reused = len(model.summaries)
     # An assumed state could make an app do real harm to what is on a device.
     assume = app.assume if isinstance(app.target, Sandbox) else None
-    choices = choices_among(kinds, by_handlers=True)
+    choices = choices_among(kinds, by_handlers=True, app=app)
     collider = Collider(run.runner, choices, _App(run, flow), model, assume, heuristics, app.seed)
     traces: dict[tuple[Event, ...], str] = {}
     reasons: dict[Pursuit, dict[str, str]] = {}

@@ -6,6 +6,8 @@ from droidconc.model.screen import Trait
 from droidconc.model.step import Step
 from droidconc.runner.screens import digest
 
+_PASSING = ("wait", "broadcast")  # Timers and receivers come and go with the screen unchanged.
+
 
 def read_state(step: Step, choices: Choices) -> tuple[str, dict[str, Choice]]:
     """The state that `step` ends in, and its actions.
@@ -16,7 +18,7 @@ def read_state(step: Step, choices: Choices) -> tuple[str, dict[str, Choice]]:
     offered = {
         f"{each.family.kind} {each.family.widget} {each.window}/{each.label}": choice for each, choice in actions
     }
-    lasting = sorted(action for action, choice in offered.items() if choice.event.kind != "wait")
+    lasting = sorted(action for action, choice in offered.items() if choice.event.kind not in _PASSING)
     disabled = [(widget.kind, widget.id) for widget in step.screen.widgets if Trait.ENABLED not in widget.traits]
     return f"{step.activity} {digest((lasting, disabled))}", offered
 
