@@ -48,7 +48,8 @@ public final class Libcore {
     // Thread names show in crashes.
     Jdk.set(Jdk.type("java.lang.Thread$ThreadNumbering"), "next", null, 0);
     ((AtomicInteger) Jdk.get(Timer.class, "nextSerialNumber", null)).set(0);
-    ((AtomicInteger) Jdk.get(Jdk.type("java.util.concurrent.Executors$DefaultThreadFactory"), "poolNumber", null)).set(1);
+    Class<?> factory = Jdk.type("java.util.concurrent.Executors$DefaultThreadFactory");
+    ((AtomicInteger) Jdk.get(factory, "poolNumber", null)).set(1);
     dropAppThreadLocals();
   }
 

@@ -68,7 +68,8 @@ public final class Randomness {
 
   private static long next(String stream) {
     synchronized (STREAMS) {
-      return STREAMS.computeIfAbsent(stream, name -> new SplittableRandom(seed ^ (long) name.hashCode() << 32)).nextLong();
+      return STREAMS.computeIfAbsent(stream, name -> new SplittableRandom(seed ^ (long) name.hashCode() << 32))
+          .nextLong();
     }
   }
 }

@@ -70,7 +70,8 @@ final class Stalls {
       return false;
     }
     StackTraceElement[] stack = stack(strand);
-    return stack.length > 0 && (!stack[0].isNativeMethod() || INPUT_OUTPUT.matcher(stack[0].getClassName()).lookingAt());
+    return stack.length > 0
+        && (!stack[0].isNativeMethod() || INPUT_OUTPUT.matcher(stack[0].getClassName()).lookingAt());
   }
 
   static StackTraceElement[] stack(Strand strand) {

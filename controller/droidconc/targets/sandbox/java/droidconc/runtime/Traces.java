@@ -46,6 +46,8 @@ final class Traces {
     for (var rule : WORDING.entrySet()) {
       trace = rule.getKey().matcher(trace).replaceAll(rule.getValue());
     }
-    return trace.lines().filter(line -> !PLUMBING.matcher(line).lookingAt()).collect(Collectors.joining("\n", "", "\n"));
+    return trace.lines()
+        .filter(line -> !PLUMBING.matcher(line).lookingAt())
+        .collect(Collectors.joining("\n", "", "\n"));
   }
 }
