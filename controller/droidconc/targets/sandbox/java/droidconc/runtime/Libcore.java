@@ -1,6 +1,5 @@
 package droidconc.runtime;
 
-import java.lang.ref.Reference;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
@@ -50,29 +49,6 @@ public final class Libcore {
     ((AtomicInteger) Jdk.get(Timer.class, "nextSerialNumber", null)).set(0);
     Class<?> factory = Jdk.type("java.util.concurrent.Executors$DefaultThreadFactory");
     ((AtomicInteger) Jdk.get(factory, "poolNumber", null)).set(1);
-    dropAppThreadLocals();
-  }
-
-  /** The main thread outlives the app, and its thread-locals would keep every life's classes loaded. */
-  private static void dropAppThreadLocals() {
-    Object map = Jdk.get(Thread.class, "threadLocals", Thread.currentThread());
-    if (map == null) {
-      return;
-    }
-    for (Object entry : ((Object[]) Jdk.get(map.getClass(), "table", map)).clone()) {
-      if (entry != null && ((Reference<?>) entry).get() instanceof ThreadLocal<?> local
-          && (isApps(local) || isApps(Jdk.get(entry.getClass(), "value", entry)))) {
-        Jdk.invoke(Jdk.method(map.getClass(), "remove", ThreadLocal.class), map, local);
-      }
-    }
-  }
-
-  private static boolean isApps(Object object) {
-    if (object instanceof Reference<?> reference) {
-      object = reference.get();
-    }
-    ClassLoader loader = object == null ? null : object.getClass().getClassLoader();
-    return loader != null && loader.getClass().getPackageName().equals("droidconc.dex");
   }
 
   public static String getProperty(String key) {
