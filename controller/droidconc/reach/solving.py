@@ -31,7 +31,7 @@ class Solving:
             solved.update(group)
             key = frozenset(group)
             if key not in self._answers:
-                self._answers[key] = bool(group) and (_guess(group, values) or self._ask(group))
+                self._answers[key] = bool(group) and (_guess(group, values) or self._ask(group, values))
             answer = self._answers[key]
             if answer is False:
                 return False
@@ -42,9 +42,9 @@ class Solving:
                 values |= answer
         return values if is_known else True
 
-    def _ask(self, group: Sequence[Expr]) -> Model | bool:
+    def _ask(self, group: Sequence[Expr], values: Model) -> Model | bool:
         timeouts = self._solver.timeouts
-        return self._solver.solve([], group, {}) or self._solver.timeouts > timeouts
+        return self._solver.solve([], group, values) or self._solver.timeouts > timeouts
 
 
 def _guess(group: Sequence[Expr], values: Model) -> Model | None:

@@ -1,8 +1,11 @@
 """The confined JVM that runs one app."""
 
+import os
+import signal
 import subprocess
 import threading
 from collections import deque
+from contextlib import suppress
 from pathlib import Path
 
 from droidconc.errors import TargetError
@@ -45,7 +48,10 @@ class SandboxProcess:
         return "".join(self._lines.copy())
 
     def close(self) -> None:
-        self._process.kill()
+        # Just after its start, bubblewrap has a child that would outlive it and keep the pipe open.
+        if self._process.poll() is None:
+            with suppress(ProcessLookupError):
+                os.killpg(self._process.pid, signal.SIGKILL)
         self._reader.join()
 
     def _run(self, command: list[str]) -> None:
