@@ -57,7 +57,7 @@ class User:
 
 @pytest.fixture(scope="module")
 def app(build_apk):
-    with open_app(build_apk("events"), check_jni=True) as opened:
+    with open_app(build_apk("events"), scope=["fixture.*"], check_jni=True) as opened:
         yield opened
 
 
@@ -186,6 +186,19 @@ def test_a_lazy_list_of_nodes_is_scrolled_and_tapped(user):
     user.do("scroll")
     user.do("tap", "item 6")
     assert user.log == ["item 6"]
+
+
+def test_a_field_and_a_slider_that_are_nodes_take_values(user):
+    user.do("tap", "drawn")
+    user.fire(user.choices("text")[0].event.with_parameters({"text": "hi"}))
+    user.fire(user.choices("set")[0].event.with_parameters({"value": 25}))
+    assert user.log == ["typed hi", "level 0.5"]
+    assert "hi" in user.texts
+
+
+def test_what_goes_into_a_node_is_solved_although_the_toolkit_copies_it(user):
+    assert "open" in user.solve("text", after=[("tap", "drawn")])
+    assert "loud" in user.solve("set", after=[("tap", "drawn")])
 
 
 def test_a_web_view_is_tapped_blindly_and_named(user):

@@ -4,6 +4,7 @@ import { explain, receive } from "./controller.js";
 import type { Host } from "./hosts/host.js";
 import { stackOf } from "./jni/members.js";
 import { type Thread, Thrown } from "./jni/thread.js";
+import { plantExtras } from "./models/messages.js";
 import { surveyWidgets } from "./models/widgets.js";
 import { app, beginLife, type Mode } from "./run/life.js";
 import { nextRecording, type Recording, step } from "./shadow/record.js";
@@ -11,10 +12,11 @@ import { editorAction, key, touch } from "./ui/input.js";
 import { readScreen } from "./ui/screen.js";
 import { resolveFramework } from "./ui/views.js";
 import { Watcher } from "./watch/watcher.js";
+import { enter } from "./ui/virtual.js";
 import { pick, type } from "./ui/widgets.js";
 
 /** What an event is made of. The controller's `runner/gestures.py` composes them. */
-const INPUTS = { touch, key, editorAction, type, pick };
+const INPUTS = { touch, key, editorAction, enter, type, pick };
 type Action = ["settle", number] | ["system", ...string[]] | [keyof typeof INPUTS, ...never[]];
 
 type Command =
@@ -61,6 +63,7 @@ export class Driver {
       step.event = command.event;
       if (command.assume) step.assumptions = new Map(Object.entries(command.assume));
       step.setInputs(command.inputs);
+      if (app.mode !== "off") plantExtras(T);
       for (const action of command.actions) this.act(T, action);
     }
     if (app.mode === "state") this.host.onMain(T, (main) => main.unseen(() => surveyWidgets(main)));

@@ -51,11 +51,21 @@ export function hold(T: Thread, value: Value, shadow: Shadow, holder: Value = 0)
   all.byContent.set(content, [...alike, { object, cell, holder: owner, since: step }]);
 }
 
+let expected: { content: string; shadow: Shadow; during: Recording } | undefined;
+
+/** For an event's own value on its way through a toolkit, which may copy it: in this Step, any equal value is that one. */
+export function expectCopies(T: Thread, value: Value, shadow: Shadow): void {
+  if (app.mode === "off") return;
+  hold(T, value, shadow);
+  expected = { content: contentOf(T, value) as string, shadow, during: step };
+}
+
 /** The shadow of a value of the declared `type` that has come out of library code. */
 export function follow(T: Thread, type: string, value: Value, holder: Value = 0): Shadow {
   const { count, byContent } = held.get(T);
   if (count === 0 || !MAY_HOLD.test(type) || !isImmutable(T, value)) return null;
   const content = contentOf(T, value) as string;
+  if (expected?.during === step && expected.content === content) hold(T, value, expected.shadow);
   const same = (byContent.get(content) ?? []).filter((each) => jni.isSameObject(T.env, each.object, value.handle) !== 0).reverse();
   const owner = same.length > 0 ? holderOf(T, holder) : null;
   const found = same.find((each) => owner !== null && each.holder === owner) ?? same.find((each) => each.since === step || !SHARED.test(content));

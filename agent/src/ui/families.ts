@@ -2,6 +2,7 @@
 
 import type { Ref, Thread } from "../jni/thread.js";
 import { classOf, type Klass, nameOf } from "../run/classes.js";
+import { PerLife } from "../run/life.js";
 import { Trait } from "./traits.js";
 import { android } from "./views.js";
 
@@ -67,8 +68,18 @@ function describe(T: Thread, view: Ref, klass: Klass): Family {
   };
 }
 
+/** The classes of the views in the order of the last reading. Checking one is far cheaper than looking it up. */
+const order = new PerLife<(Klass | undefined)[]>(() => []);
+let position = 0;
+
+export function beginReading(): void {
+  position = 0;
+}
+
 export function familyOf(T: Thread, view: Ref): Family {
-  const klass = classOf(T, view);
+  const known = order.get(T);
+  const klass = classOf(T, view, known[position]);
+  known[position++] = klass;
   let family = families.get(klass.descriptor);
   if (family === undefined) families.set(klass.descriptor, (family = describe(T, view, klass)));
   return family;

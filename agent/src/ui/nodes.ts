@@ -6,14 +6,19 @@ import { fromF } from "../run/numbers.js";
 import type { Row } from "./screen.js";
 import { Trait } from "./traits.js";
 import { android, frameworkClass } from "./views.js";
+import type { Entry } from "./widgets.js";
 
+export const SET_TEXT = 0x200000;
+export const SET_PROGRESS = 0x0102003d;
+/** A node's slider has a range of floats, and an event has whole numbers: so many equal steps of it. */
+export const STEPS = 100;
 const HOST = -1;
 /** A provider is the app's code, and may describe a tree without end. */
 const MAX_NODES = 1000;
 
 /** By the id of an AccessibilityAction that the node offers. */
 const ACTIONS = new Map([
-  [0x10, Trait.CLICKABLE], [0x20, Trait.LONG_CLICKABLE], [0x200000, Trait.EDITABLE], [0x0102003d, Trait.SLIDER],
+  [0x10, Trait.CLICKABLE], [0x20, Trait.LONG_CLICKABLE], [SET_TEXT, Trait.EDITABLE], [SET_PROGRESS, Trait.SLIDER],
   [0x40000, Trait.DRAGGABLE], [0x80000, Trait.DRAGGABLE], [0x100000, Trait.DRAGGABLE],
   [0x01020038, Trait.MORE_ABOVE], [0x01020039, Trait.MORE_LEFT], [0x0102003a, Trait.MORE_BELOW], [0x0102003b, Trait.MORE_RIGHT],
 ]);
@@ -42,6 +47,7 @@ export const nodes = lazy((T) => {
     description: text("mContentDescription"),
     name: node.field("mViewIdResourceName", "Ljava/lang/String;"),
     inputType: node.field("mInputType", "I"),
+    maxLength: node.method("getMaxTextLength()I"),
     range: node.method("getRangeInfo()Landroid/view/accessibility/AccessibilityNodeInfo$RangeInfo;"),
     limits: ["Current", "Min", "Max"].map((name) => range.method(`get${name}()F`)),
   };
@@ -85,13 +91,22 @@ function traitsOf(T: Thread, info: Ref): number {
   for (const action of actions === 0 ? [] : T.elements(android.toArray.call(T, actions))) {
     traits |= ACTIONS.get(api.actionId.get(T, action) as number) ?? 0;
   }
-  return traits;
+  return (traits & (Trait.LONG_CLICKABLE | Trait.EDITABLE)) === Trait.LONG_CLICKABLE ? traits | Trait.HELD : traits;
 }
 
 /** A slider's value and its limits. */
 export function rangeOf(T: Thread, info: Ref): number[] {
   const range: Value = nodes(T).range.call(T, info);
   return range === 0 ? [] : nodes(T).limits.map((limit) => fromF(limit.call(T, range) as number));
+}
+
+function entryOf(T: Thread, info: Ref, traits: number): Entry | null {
+  if (traits & Trait.EDITABLE) {
+    const limit = nodes(T).maxLength.call(T, info) as number;
+    return ["text", 0, limit < 0 ? 0x7fffffff : limit, [], ""];
+  }
+  const [level, least, greatest] = traits & Trait.SLIDER ? rangeOf(T, info) : [];
+  return greatest > least ? ["set", 0, STEPS, [Math.round((STEPS * (level - least)) / (greatest - least))], ""] : null;
 }
 
 export function readNode(T: Thread, { info, children }: Node): Row {
@@ -106,8 +121,8 @@ export function readNode(T: Thread, { info, children }: Node): Row {
     stringOf(T, api.text.get(T, info)),
     stringOf(T, api.description.get(T, info)),
     traits & Trait.EDITABLE ? (api.inputType.get(T, info) as number) : 0,
-    traits & Trait.SLIDER ? rangeOf(T, info) : [],
+    [],
     children.map((child) => readNode(T, child)),
-    null,
+    entryOf(T, info, traits),
   ];
 }

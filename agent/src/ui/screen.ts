@@ -1,10 +1,11 @@
 /** Reads the live view tree. The controller's `runner/screens.py` makes a Screen of it. */
 
-import { type Field, stringOf } from "../jni/members.js";
+import { type Field, lang, stringOf } from "../jni/members.js";
 import { Ref, type Thread, Thrown, type Value } from "../jni/thread.js";
 import { classOf } from "../run/classes.js";
+import { PerLife } from "../run/life.js";
 import { fromF } from "../run/numbers.js";
-import { type Family, familyOf } from "./families.js";
+import { beginReading, type Family, familyOf } from "./families.js";
 import { nodesOf, readNode } from "./nodes.js";
 import { Trait } from "./traits.js";
 import { android, windows } from "./views.js";
@@ -57,6 +58,11 @@ function listenersOf(T: Thread, view: Ref, family: Family): number {
   return traits;
 }
 
+function listensForLongPress(T: Thread, view: Ref): boolean {
+  const listeners = android.listeners.get(T, view);
+  return listeners !== 0 && android.longListeners.some((field) => field.get(T, listeners) !== 0);
+}
+
 function scrollingOf(T: Thread, view: Ref): number {
   try {
     return MORE.reduce((all, [axis, sign, trait]) => (android.canScroll[axis].call(T, view, sign) ? all | trait : all), 0);
@@ -73,7 +79,7 @@ function traitsOf(T: Thread, view: Ref, family: Family): number {
   if ((flags & 0xc) === 0) traits |= Trait.VISIBLE;
   if ((flags & 0x20) === 0) traits |= Trait.ENABLED;
   if (flags & 0x4000) traits |= Trait.CLICKABLE;
-  if (flags & 0x200000) traits |= Trait.LONG_CLICKABLE;
+  if (flags & 0x200000) traits |= Trait.LONG_CLICKABLE | (!family.text || listensForLongPress(T, view) ? Trait.HELD : 0);
   if (state & 2) traits |= Trait.FOCUSED;
   if (state & 4) traits |= Trait.SELECTED;
   if (traits & Trait.CHECKABLE && android.isChecked.call(T, view) !== 0) traits |= Trait.CHECKED;
@@ -88,7 +94,8 @@ export function childrenOf(T: Thread, group: Ref): Ref[] {
   return children.sort((a, b) => heights.get(a)! - heights.get(b)!);
 }
 
-function read(T: Thread, view: Ref, x: number, y: number): Row {
+/** `amongNodes` says that its parent draws nodes. Compose keeps a view for each layer, in groups that have no size. */
+function read(T: Thread, view: Ref, x: number, y: number, amongNodes = false): Row {
   const family = familyOf(T, view);
   const bounds = edgesOf(T, view).map((edge, n) => edge + (n % 2 === 0 ? x : y));
   const traits = traitsOf(T, view, family);
@@ -97,7 +104,8 @@ function read(T: Thread, view: Ref, x: number, y: number): Row {
   if (traits & Trait.LIST) state.push(...numbers(T, android.listPosition, view));
   const [scrollX, scrollY] = family.group ? numbers(T, android.scroll, view) : [];
   const drawn = family.hosts && traits & Trait.VISIBLE ? nodesOf(T, view).map((node) => readNode(T, node)) : [];
-  const children = family.group ? childrenOf(T, view).map((child) => read(T, child, bounds[0] - scrollX, bounds[1] - scrollY)) : [];
+  const inside = family.group && !(amongNodes && bounds[0] === bounds[2]) ? childrenOf(T, view) : [];
+  const children = inside.map((child) => read(T, child, bounds[0] - scrollX, bounds[1] - scrollY, drawn.length > 0));
   return [
     family.name,
     resourceName(T, view),
@@ -107,17 +115,27 @@ function read(T: Thread, view: Ref, x: number, y: number): Row {
     stringOf(T, android.description.get(T, view) || (editable ? android.hint.get(T, view) : 0)),
     editable ? (android.inputType.call(T, view) as number) : 0,
     state,
-    [...drawn, ...children],
+    children.concat(drawn),
     entryOf(T, view),
   ];
 }
 
+/** The windows of stopped activities, by identity. Each is read once: nobody can touch it, and `isOnScreen` knows. */
+const resting = new PerLife(() => new Map<number, Row>());
+
 /** As text, by which the controller knows a screen that it has seen before. */
 export function readScreen(T: Thread): string {
   const size = numbers(T, android.size, android.metrics.call(T, android.systemResources.call(T)));
+  const before = new Map(resting.get(T));
+  resting.get(T).clear();
+  beginReading();
   const rows = windows(T).map(({ view, root }) => {
     const [x, y] = numbers(T, android.rectEdges, android.frame.get(T, root));
-    return [...numbers(T, android.windowTraits, android.attributes.get(T, root)), android.stopped.get(T, root), read(T, view, x, y)];
+    const stopped = android.stopped.get(T, root);
+    const identity = stopped ? (lang(T).identityHash.call(T, root) as number) : null;
+    const row = before.get(identity ?? -1) ?? read(T, view, x, y);
+    if (identity !== null) resting.get(T).set(identity, row);
+    return [...numbers(T, android.windowTraits, android.attributes.get(T, root)), stopped, row];
   });
   return JSON.stringify([size, rows]);
 }

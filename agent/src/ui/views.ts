@@ -35,6 +35,7 @@ function resolve(T: Thread) {
     description: view.field("mContentDescription", "Ljava/lang/CharSequence;"),
     listeners: view.field("mListenerInfo", "Landroid/view/View$ListenerInfo;"),
     touchListener: listeners.field("mOnTouchListener", "Landroid/view/View$OnTouchListener;"),
+    longListeners: ["LongClick", "CreateContextMenu"].map((name) => listeners.field(`mOn${name}Listener`, `Landroid/view/View$On${name}Listener;`)),
     keyListener: listeners.field("mOnKeyListener", "Landroid/view/View$OnKeyListener;"),
     editor: text.field("mEditor", "Landroid/widget/Editor;"),
     inputContent: load("widget.Editor").field("mInputContentType", "Landroid/widget/Editor$InputContentType;"),
@@ -42,6 +43,7 @@ function resolve(T: Thread) {
     canScroll: ["Horizontally", "Vertically"].map((axis) => view.method(`canScroll${axis}(I)Z`)),
     parent: view.field("mParent", "Landroid/view/ViewParent;"),
     attachInfo: view.field("mAttachInfo", "Landroid/view/View$AttachInfo;"),
+    rootOf: load("view.View$AttachInfo").field("mViewRootImpl", "Landroid/view/ViewRootImpl;"),
     hasIdentityMatrix: view.method("hasIdentityMatrix()Z"),
     getHitRect: view.method("getHitRect(Landroid/graphics/Rect;)V"),
     getZ: view.method("getZ()F"),
@@ -85,9 +87,10 @@ export function resolveFramework(T: Thread, framework: Value): void {
   android ??= resolve(T);
 }
 
-/** Whether the view is in a window, and so shows in the digest of the screen. */
+/** Whether the view is in a window that is read after each event, so that a change to it shows in the screen's digest. */
 export function isOnScreen(T: Thread, view: Ref): boolean {
-  return android !== undefined && android.classes.view.holds(T, view) && android.attachInfo.get(T, view) !== 0;
+  const attached = android !== undefined && android.classes.view.holds(T, view) ? android.attachInfo.get(T, view) : 0;
+  return attached !== 0 && android.stopped.get(T, android.rootOf.get(T, attached)) === 0;
 }
 
 /** Each window's root view and its ViewRootImpl, in the order of their creation. */

@@ -9,6 +9,7 @@ import { app } from "../run/life.js";
 import { toF } from "../run/numbers.js";
 import { step } from "../shadow/record.js";
 import { touch } from "./input.js";
+import { SET_PROGRESS } from "./nodes.js";
 import { childrenOf } from "./screen.js";
 import { android, windows } from "./views.js";
 
@@ -16,7 +17,6 @@ import { android, windows } from "./views.js";
 export type Entry = [kind: "text" | "set" | "date" | "time", least: number, greatest: number, values: number[], accepted: string];
 
 const FOCUSABLE_BY_TOUCH = 0x40000;
-const SET_PROGRESS = 0x0102003d;
 const [DOWN, UP] = [0, 1];
 const PARTS: Record<string, Name[]> = { date: ["year", "month", "day"], time: ["hour", "minute"] };
 
@@ -72,7 +72,7 @@ export function entryOf(T: Thread, view: Ref): Entry | null {
 }
 
 /** `trail` is the index of a child at each level. */
-function viewAt(T: Thread, window: number, trail: number[]): Ref | undefined {
+export function viewAt(T: Thread, window: number, trail: number[]): Ref | undefined {
   const inside = (view: Ref | undefined, index: number) => (view && android.classes.group.holds(T, view) ? childrenOf(T, view).at(index) : undefined);
   return trail.reduce(inside, windows(T).at(window)?.view);
 }

@@ -102,12 +102,8 @@ class _Offer:
     def _takes_long_press(self, region: Region) -> bool:
         if not self._by_handlers or (self._activity_listens and not region.handlers):
             return True
-        # A row takes a long press for its list, unless a button inside it comes first. A text field only selects.
         return any(
-            Trait.OWN_TOUCH in each.traits
-            or each.traits & (Trait.LONG_CLICKABLE | Trait.ENABLED | Trait.EDITABLE)
-            == Trait.LONG_CLICKABLE | Trait.ENABLED
-            for each in region.handlers
+            Trait.OWN_TOUCH in each.traits or Trait.HELD | Trait.ENABLED in each.traits for each in region.handlers
         )
 
     def _editor_actions(self) -> Iterator[Choice]:

@@ -34,7 +34,11 @@ def swipes(screen: Screen, *, activity_listens: bool) -> Iterator[Choice]:
 def _strokes(widget: Widget, visible: Rect) -> Iterator[tuple[Widget, Rect]]:
     """Those that library widgets wait for. A stroke is a Rect from its start to its end."""
     x, y = visible.centre
-    if widget.traits & (Trait.DRAGGABLE | Trait.OPAQUE):
+    if Trait.DRAGGABLE | Trait.VIRTUAL in widget.traits and visible.bottom - visible.top > 2 * (
+        visible.right - visible.left
+    ):
+        yield widget, _across(visible, _LEFT)  # An open drawer.
+    elif widget.traits & (Trait.DRAGGABLE | Trait.OPAQUE):
         # A sheet's handle is small, so the stroke runs on beyond it.
         reach = max(visible.bottom - visible.top, visible.right - visible.left, y) // 2
         yield from ((widget, Rect(x, y, x, y + sign * reach)) for sign in (1, -1))

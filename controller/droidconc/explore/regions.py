@@ -17,7 +17,7 @@ _HAS_ROWS = Trait.LIST | Trait.RECYCLER
 class Region(NamedTuple):
     widget: Widget | None  # The front-most view; None outside a modal window.
     handlers: tuple[Widget, ...]  # The views that may act on a touch, in the order in which they get it.
-    rects: tuple[Rect, ...]  # The largest first.
+    rects: tuple[Rect, ...]  # The best to touch first.
 
 
 class _Piece(NamedTuple):
@@ -45,8 +45,13 @@ def regions(screen: Screen, *, by_handlers: bool = False) -> list[Region]:
             if free:
                 found[None] = [_Piece(rect) for rect in free]
             break
-    ordered = [sorted(pieces, key=lambda piece: -piece.rect.area) for pieces in found.values()]
+    ordered = [sorted(pieces, key=_rank) for pieces in found.values()]
     return [Region(pieces[0].widget, pieces[0].handlers, tuple(piece.rect for piece in pieces)) for pieces in ordered]
+
+
+def _rank(piece: _Piece) -> tuple[bool, int]:
+    """A label names a button best, and lies inside it whatever its shape."""
+    return not (piece.handlers and piece.widget and piece.widget.text), -piece.rect.area
 
 
 def exposed(screen: Screen) -> Iterator[tuple[Widget, Rect]]:

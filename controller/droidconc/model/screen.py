@@ -66,6 +66,7 @@ class Trait(IntFlag):
     MORE_ABOVE = 1 << 24
     MORE_RIGHT = 1 << 25
     MORE_BELOW = 1 << 26
+    HELD = 1 << 27  # A long press does more than select its text.
 
 
 class Entry(NamedTuple):

@@ -12,17 +12,24 @@ def entering(event: Event, screen: Screen) -> list[tuple[object, ...]]:
     if not (widget and widget.entry and widget.entry.kind == event.kind):
         return []
     window = next(window for window in screen.windows if widget in window.root.walk())
-    place = (window.index, _trail(window.root, widget))
+    views, nodes = _trails(window.root, widget)
+    place = (window.index, views)
     values = [value for _, value in event.parameters]
+    if nodes:
+        return [("enter", *place, nodes, *values)]
     if event.kind == "text":
         return [("type", *place, *values)]
     return [("pick", *place, values, widget.bounds.left, widget.bounds.centre[1])]
 
 
-def _trail(parent: Widget, widget: Widget) -> list[int]:
-    """The index of the child that leads to it, at each level."""
-    if parent is widget:
-        return []
-    views = [child for child in parent.children if Trait.VIRTUAL not in child.traits]
-    index, child = next((index, child) for index, child in enumerate(views) if widget in child.walk())
-    return [index, *_trail(child, widget)]
+def _trails(parent: Widget, widget: Widget) -> tuple[list[int], list[int]]:
+    """The index of the child that leads to it at each level: among views, and from there among nodes."""
+    trails: tuple[list[int], list[int]] = ([], [])
+    while parent is not widget:
+        child = next(each for each in parent.children if widget in each.walk())
+        is_node = Trait.VIRTUAL in child.traits
+        trails[is_node].append(
+            [each for each in parent.children if (Trait.VIRTUAL in each.traits) == is_node].index(child)
+        )
+        parent = child
+    return trails
