@@ -11,6 +11,7 @@ from droidconc.model.screen import Rect, Screen, Trait, Widget
 
 _CONSUMES = Trait.CLICKABLE | Trait.LONG_CLICKABLE | Trait.LIST | Trait.SLIDER
 _REACTS = _CONSUMES | Trait.CUSTOM_TOUCH | Trait.OPAQUE
+_BARE_NODE = Trait.VIRTUAL | Trait.VISIBLE | Trait.ENABLED
 _HAS_ROWS = Trait.LIST | Trait.RECYCLER
 
 
@@ -79,7 +80,9 @@ def _dispatch_order(widget: Widget, clip: Rect, *, is_row: bool) -> Iterator[tup
     if Trait.VISIBLE in widget.traits and clip.area:
         for child in reversed(widget.children):
             yield from _dispatch_order(child, clip, is_row=bool(widget.traits & _HAS_ROWS))
-        yield widget, clip, is_row or bool(widget.traits & _REACTS)
+        # Compose lays bare nodes over its widgets, for their roles. They would hide the labels.
+        if widget.traits != _BARE_NODE or widget.text or widget.description:
+            yield widget, clip, is_row or bool(widget.traits & _REACTS)
 
 
 def _offer(piece: _Piece, widget: Widget, clip: Rect, reacts: bool) -> list[_Piece]:
