@@ -4,6 +4,7 @@ import droidconc.android.providers.Samples;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -21,6 +22,8 @@ public final class Storage {
 
   /** A larger file is known by its size and time, as reading it after every event would cost too much. */
   private static final long READ_BYTES = 1 << 20;
+  private static final int LOG_HEADER_BYTES = 32;
+  private static final int FRAME_HEADER_BYTES = 24;
   private static final List<Path> ROOTS = List.of(Path.of("/data"), Path.of("/storage"), Path.of("/tmp"));
   private static final Path DATA = Path.of("/data/data");
 
@@ -68,7 +71,7 @@ public final class Storage {
     Arrays.sort(names);
     for (String name : names) {
       File file = new File(folder, name);
-      if (kept.contains(file.toPath())) {
+      if (kept.contains(file.toPath()) || name.endsWith("-shm")) {
         continue;
       }
       sum.update(file.getPath().getBytes(StandardCharsets.UTF_8));
@@ -76,6 +79,8 @@ public final class Storage {
         BasicFileAttributes attributes = Files.readAttributes(file.toPath(), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
         if (attributes.isDirectory()) {
           add(file, sum);
+        } else if (attributes.isRegularFile() && name.endsWith("-wal")) {
+          addLog(ByteBuffer.wrap(Files.readAllBytes(file.toPath())), sum);
         } else if (attributes.isRegularFile() && attributes.size() <= READ_BYTES) {
           sum.update(Files.readAllBytes(file.toPath()));
         } else {
@@ -84,6 +89,14 @@ public final class Storage {
       } catch (IOException unreadable) {
         sum.update(0); // The app may take away its own right to read a file.
       }
+    }
+  }
+
+  /** SQLite salts the headers of its write-ahead log, and the log's index, at random. Only the pages count. */
+  private static void addLog(ByteBuffer log, CRC32C sum) {
+    int page = log.limit() < LOG_HEADER_BYTES ? 0 : log.getInt(8);
+    for (long at = LOG_HEADER_BYTES + FRAME_HEADER_BYTES; page > 0 && at + page <= log.limit(); at += FRAME_HEADER_BYTES + (long) page) {
+      sum.update(log.array(), (int) at, page);
     }
   }
 
