@@ -95,7 +95,7 @@ def _unpack_native(framework: Path, libraries: list[Path], scratch: Path) -> Pat
     folder = scratch / "native"
     (fonts,) = (jar for jar in libraries if jar.name.startswith("nativeruntime-dist-compat"))
     with ZipFile(fonts) as jar:
-        jar.extractall(folder, filter(_FONTS.fullmatch, jar.namelist()))
+        jar.extractall(folder, [name for name in jar.namelist() if _FONTS.fullmatch(name)])
     with ZipFile(framework) as jar:
         (icu,) = (name for name in jar.namelist() if name.startswith("icu/icudt"))
         library = f"native/linux/{platform.machine()}/libandroid_runtime.so"
