@@ -4,12 +4,14 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from droidconc.model.expr import Expr, Value, const
+from droidconc.model.expr import Expr, Value, compare, const
 from droidconc.reach.names import owner_of
 from droidconc.reach.summary import ENDED, Summary, arm_id
 from droidconc.reach.terms import as_sort, default_of, is_location
 
 Edge = tuple[str, str]  # A state, and an action there.
+
+_LARGE = 100_000_000
 
 
 @dataclass
@@ -73,6 +75,16 @@ class Model:
         held = [self.content(variable, {}), self.content(variable, self.launched)]
         held += (as_sort(each, variable.sort) for each in self._constants[name])
         return {each.value for each in held if each}
+
+    def likely_bounds(self, variable: Expr) -> list[Expr]:
+        """Bounds that a computed number will probably keep to: far from overflow, and with the sign seen so far."""
+        name = str(variable.value)
+        if variable.sort != "I" or name not in self._computed:
+            return []
+        seen = [int(each.value) for each in self._constants[name] if each.sort == "I"] or [0]
+        if max(map(abs, seen)) > 1 << 30:
+            return []
+        return [compare("ge", variable, -_LARGE if min(seen) < 0 else 0), compare("le", variable, max(_LARGE, *seen))]
 
     def routes(self, source: str) -> Iterator[tuple[str, tuple[Summary, ...]]]:
         """The states that can be reached, the nearest first, each with a way there."""

@@ -57,6 +57,8 @@ class Search:
         self._order = count()
         self._seen: set[tuple[str, frozenset[Expr]]] = set()
         self._is_possible = cache(self._can_hold)
+        self._bounds = cache(model.likely_bounds)
+        self._unlikely: set[Partial] = set()  # They need a number to overflow or to change its sign, so they wait.
         self.reuses_witnesses = True
         self.is_exhausted = False  # No sequence is left: the summaries allow no other.
 
@@ -66,23 +68,26 @@ class Search:
             if partial := Partial(summary.source).after(summary, "target", conditions, self._model):
                 self._push(partial, _DEMOTION * self._repeats(partial, "equivalent-anchors"))
         while self._worklist and iterations:
-            _, _, demotion, item = heapq.heappop(self._worklist)
+            priority, _, demotion, item = heapq.heappop(self._worklist)
             if isinstance(item, Candidate):
                 yield item
                 continue
             check()
             iterations -= 1
             self._effort.iterations += 1
-            if not all(map(self._is_possible, item.constraints)) or not self._is_consistent(item):
+            is_likely = item not in self._unlikely
+            bounds = [bound for each in item.dependencies if is_likely for bound in self._bounds(each)]
+            is_possible = all(map(self._is_possible, item.constraints))
+            if is_possible and self._solving.solve([*item.constraints, *bounds], item.hints) is not False:
+                self._complete(item, demotion)
+                self._extend(item, demotion)
+            elif is_possible and bounds:
+                self._unlikely.add(item)
+                heapq.heappush(self._worklist, (priority + 2 * _DEMOTION, next(self._order), demotion, item))
+            else:
                 self._effort.anchors_pruned += item.links[0].role == "anchor"
-                continue
-            self._complete(item, demotion)
-            self._extend(item, demotion)
         self.is_exhausted = not self._worklist
         yield from (item for *_, item in sorted(self._worklist) if isinstance(item, Candidate))
-
-    def _is_consistent(self, partial: Partial) -> bool:
-        return self._solving.solve(partial.constraints, partial.hints) is not False
 
     def _can_hold(self, constraint: Expr) -> bool:
         """False if it asks for a value that no path ever stores, which no number of anchors will mend."""
@@ -178,7 +183,8 @@ def _cost(partial: Partial) -> float:
 
 
 def _is_odd(summary: Summary) -> bool:
-    return summary.choice.event.kind not in _PLAIN_KINDS
+    event = summary.choice.event
+    return event.kind not in _PLAIN_KINDS or (event.kind == "tap" and not event.widget)
 
 
 def _merged(group: Sequence[Summary], handler: Sequence[Summary], *, is_anchor: bool) -> tuple[Expr, ...]:
