@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from jgo.maven import MavenContext
 
 from droidconc.targets.sandbox import jars
+from scripts import ROOT
 from scripts.build import tools
 
 # With their dependencies. Guava is named because dexlib2 and Robolectric ask for different versions.
@@ -33,6 +34,9 @@ TOOLS = [
     "com.beust:jcommander:1.64",
     "org.robolectric:android-all:10-robolectric-5803371",  # For the ICU classes of the ART rig.
 ]
+# For the simulated phone: the oldest Android that droidconc supports, and the newest that Robolectric offers.
+PHONE_LOCK = ROOT / "tests/phone/frameworks.lock"
+PHONE = ["org.robolectric:android-all:8.0.0_r4-robolectric-r1", "org.robolectric:android-all:17-robolectric-15733970"]
 
 
 def with_dependencies(coordinates: Sequence[str], folder: Path) -> list[str]:
@@ -59,6 +63,7 @@ def main() -> None:
         folder = Path(name)
         write_lock(jars.LOCK, [*with_dependencies(SANDBOX, folder), FRAMEWORK], folder)
         write_lock(tools.LOCK, TOOLS, folder)
+        write_lock(PHONE_LOCK, PHONE, folder)
 
 
 if __name__ == "__main__":

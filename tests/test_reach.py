@@ -41,7 +41,7 @@ def reach(apk, out, *words):
 
 def test_the_tax_calculator_takes_eight_events_and_two_anchors(build_apk, tmp_path):
     target = line_of("tax", "TaxResult.java", "The paper's target")
-    status, summary = reach(build_apk("tax"), tmp_path, target, "--fresh", "--events", 3000)
+    status, summary = reach(build_apk("tax"), tmp_path, target, "--relearn", "--events", 3000)
     (found,) = summary["targets"]
     assert (status, found["reached"], found["length"], found["anchors"]) == (0, True, 8, 2)
 
@@ -53,7 +53,7 @@ CHOKED, MANUAL = line_of("boiler", "Panel.java", "// choked"), line_of("boiler",
 def boiler(build_apk, tmp_path_factory):
     out = tmp_path_factory.mktemp("boiler")
     locations = ["Alarm", CHOKED, "Toast.show", "Panel.vent", "Panel.scrap", MANUAL]
-    status, summary = reach(build_apk("boiler"), out, *locations, "--kinds", "tap,back", "--fresh", "--events", 1200)
+    status, summary = reach(build_apk("boiler"), out, *locations, "--kinds", "tap,back", "--relearn", "--events", 1200)
     assert status == 1
     return out, summary, {each["location"]: each for each in summary["targets"]}
 

@@ -17,7 +17,7 @@ import { pick, type } from "./ui/widgets.js";
 
 /** What an event is made of. The controller's `runner/gestures.py` composes them. */
 const INPUTS = { touch, key, editorAction, enter, type, pick };
-type Action = ["settle", number] | ["system", ...string[]] | [keyof typeof INPUTS, ...never[]];
+type Action = ["settle", number, boolean?] | ["system", ...string[]] | [keyof typeof INPUTS, ...never[]];
 
 type Command =
   | { restart: Mode; seed: number }
@@ -86,7 +86,7 @@ export class Driver {
   }
 
   private act(T: Thread, action: Action): void {
-    if (action[0] === "settle") return this.host.settle(T, action[1]);
+    if (action[0] === "settle") return this.host.settle(T, action[1], action[2]);
     if (action[0] === "system") return this.host.system(T, action.slice(1));
     const [name, ...args] = action;
     this.host.onMain(T, (main) => {

@@ -4,8 +4,9 @@ import { Driver, setMode } from "./driver.js";
 import { ArtHooks } from "./hooks/art.js";
 import type { Entries } from "./hooks/hooks.js";
 import { hotspotHooks } from "./hooks/hotspot.js";
+import { DeviceHost, type DeviceSettings } from "./hosts/device.js";
 import { sandboxHost } from "./hosts/sandbox.js";
-import { attached } from "./jni/thread.js";
+import { attached, detach } from "./jni/thread.js";
 import { provideRuntime } from "./run/code.js";
 import { app, type Mode } from "./run/life.js";
 import { runtime } from "./run/runtime.js";
@@ -13,6 +14,7 @@ import { nextRecording } from "./shadow/record.js";
 
 provideRuntime(runtime);
 const onArt = Process.findModuleByName("libart.so") !== null;
+let device: DeviceHost | undefined;
 
 rpc.exports = {
   /** Hooks the entry methods. They run natively until a mode is set. */
@@ -27,9 +29,9 @@ rpc.exports = {
   },
 
   /** Takes commands from now on. */
-  drive(): void {
+  drive(settings?: DeviceSettings): void {
     attached((T) => {
-      const host = sandboxHost(T);
+      const host = settings ? (device = new DeviceHost(settings)) : sandboxHost(T);
       const driver = new Driver(host);
       host.serve((thread) => driver.serve(thread));
     });
@@ -46,6 +48,10 @@ rpc.exports = {
 
   /** Frida calls this before it unloads the script, as it does when the controller goes away. */
   dispose(): void {
+    if (!onArt) return;
+    app.mode = "off";
+    device?.dispose();
     if (app.hooks instanceof ArtHooks) app.hooks.dispose();
+    detach();
   },
 };

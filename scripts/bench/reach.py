@@ -39,7 +39,7 @@ def main() -> None:
         runs = {}
         for apk in apks_in(arguments):
             stem = (arguments.keep or Path(scratch)) / apk.stem
-            options: list[object] = ["--fresh", "--events", arguments.events]
+            options: list[object] = ["--relearn", "--events", arguments.events]
             for strategy in ("monkey", "crawl"):
                 _run(stem / strategy, "explore", apk, "--strategy", strategy, "--events", arguments.baseline_events)
                 options += ["--missed-by", stem / strategy]

@@ -30,8 +30,6 @@ class Hook {
 }
 
 export class ArtHooks implements Hooks {
-  /** How many calls have come through a hook. */
-  calls = 0;
   private readonly art = new ArtRuntime();
   /** By the address of the method. */
   private readonly hooks = new Map<string, Hook>();
@@ -151,7 +149,6 @@ export class ArtHooks implements Hooks {
     const { kinds, result } = hook.proto;
     const unpack = () => [T.decode("L", self), ...kinds.map((kind, n) => T.decode(kind, raw[n]))];
     hook.active++;
-    this.calls++;
     try {
       if (hook.listener) {
         overhear(T, hook.listener, self as Pointer, raw[0] as Pointer);

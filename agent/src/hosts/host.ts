@@ -19,8 +19,8 @@ export interface Host {
   /** Ends the app's life, if it has one. No code of the next runs yet. */
   restart(T: Thread, seed: number): void;
   launch(T: Thread): void;
-  /** Lets `millis` pass, and returns when the app is idle. */
-  settle(T: Thread, millis: number): void;
+  /** Lets `millis` pass, and returns when the app is idle. Real time is skipped where nothing is due, unless `inFull`. */
+  settle(T: Thread, millis: number, inFull?: boolean): void;
   /** Begins a system event. The controller's `runner/system.py` makes the command. */
   system(T: Thread, command: string[]): void;
   /** Runs `work` on the main thread, and waits for it. */

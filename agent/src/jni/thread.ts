@@ -183,13 +183,24 @@ export function forgetIdleThreads(): void {
   for (const [id, thread] of threads) if (thread.depth === 0 && thread.native === 0) threads.delete(id);
 }
 
-/** Runs `work` on Frida's own thread, as a daemon thread of the process's VM. */
-export function attached<Result>(work: (T: Thread) => Result): Result {
+function javaVm(): NativePointer {
   const runtime = Process.findModuleByName("libart.so") ?? Process.getModuleByName("libjvm.so");
   const found = Memory.alloc(2 * Process.pointerSize);
   const list = new NativeFunction(runtime.getExportByName("JNI_GetCreatedJavaVMs"), "int", ["pointer", "int", "pointer"]);
   list(found, 1, found.add(Process.pointerSize));
-  const vm = found.readPointer();
+  return found.readPointer();
+}
+
+/** ART aborts when a thread ends while it is attached. */
+export function detach(): void {
+  const vm = javaVm();
+  slot<(vm: NativePointer) => number>(vm, 5, "int")(vm);
+}
+
+/** Runs `work` on a thread that is not Java's, such as Frida's own, as a daemon thread of the process's VM. */
+export function attached<Result>(work: (T: Thread) => Result): Result {
+  const vm = javaVm();
+  const found = Memory.alloc(Process.pointerSize);
   slot<(...args: NativePointer[]) => number>(vm, 7, "int", "pointer", "pointer")(vm, found, NULL);
   const env = found.readPointer();
   bindJni(env);

@@ -37,6 +37,8 @@ export class CallLink {
     if (this.dispatch !== "static") checkNull(T, args[0], shadows[0]);
     let last = this.last?.life === app.life ? this.last : undefined;
     const klass = this.dispatch === "virtual" ? classOf(T, args[0] as Ref, last?.klass) : this.start.get(T);
+    // A frame that outlives the hooks has no controller to ask for code.
+    if (app.mode === "off") return this.callLibrary(T, klass, args);
     if (last?.klass !== klass) last = this.last = { life: app.life, klass, target: this.resolve(T, klass) };
     const { target } = last;
     if (!(target instanceof Code)) return target.call(T, args, shadows, () => this.callLibrary(T, klass, args));

@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from droidconc.cli.devices import with_device_options
+from droidconc.cli.doctor import doctor
 from droidconc.cli.explore import demo, explore
 from droidconc.cli.reach import reach
 from droidconc.cli.replay import replay
@@ -17,8 +19,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (demo, explore, reach, replay, trace):
-    app.command()(command)
+for command in (demo, explore, reach, replay, trace, doctor):
+    app.command()(with_device_options(command))
 
 
 def main() -> None:

@@ -8,7 +8,9 @@ from typer import Argument, Option
 
 from droidconc.errors import InputError
 
-Target = Annotated[str, Argument(metavar="TARGET", help="An APK file, which runs in the sandbox.", show_default=False)]
+Target = Annotated[
+    str, Argument(metavar="TARGET", help="A package on a device, or an APK file for the sandbox.", show_default=False)
+]
 Out = Annotated[Path | None, Option(metavar="DIR", help="The run folder. By default, a new one under droidconc-runs.")]
 Json = Annotated[bool, Option("--json", help="Print the summary as one JSON object.")]
 Seed = Annotated[int, Option(min=0, max=2**31 - 1, metavar="N", help="Seeds the app's randomness and the search's.")]

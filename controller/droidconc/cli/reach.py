@@ -17,7 +17,7 @@ def reach(
     ] = None,
     kinds: Annotated[str, Option(metavar="LIST", help="The kinds of event, as for explore.")] = "all",
     heuristics: Annotated[str, Option(metavar="LIST", help=_HEURISTICS, show_default=False)] = "all",
-    fresh: Annotated[bool, Option("--fresh", help="Do not reuse what earlier runs learnt of this app.")] = False,
+    relearn: Annotated[bool, Option("--relearn", help="Do not reuse what earlier runs learnt of this app.")] = False,
     time: options.Time = None,
     events: options.Events = None,
     seed: options.Seed = 0,
@@ -39,6 +39,6 @@ def reach(
     with running.open_target(target, scope, config, seed) as app:
         request = command.make_request(app, locations or (), missed_by or ())
         run = Run(app, "reach", budget, out)
-        summary = running.watch(run, lambda: command.reach(run, request, plan.kinds, chosen, fresh=fresh))
+        summary = running.watch(run, lambda: command.reach(run, request, plan.kinds, chosen, fresh=relearn))
     missed = not all(each["reached"] for each in summary["targets"])
     running.conclude(run, summary, target, as_json=as_json, goal_missed=missed)

@@ -10,8 +10,10 @@ from typing import NoReturn
 
 import typer
 
+from droidconc.cli import devices
 from droidconc.cli.options import seconds_in
 from droidconc.config import load_config
+from droidconc.errors import InputError
 from droidconc.results.files import FORMAT
 from droidconc.results.run import Run, Summary
 from droidconc.runner.app import AppRunner, open_app
@@ -29,9 +31,17 @@ def make_budget(time: str | None, events: int | None) -> Budget:
 
 
 def open_target(
-    target: str, scope: Sequence[str] | None, config: Path | None, seed: int
+    target: str, scope: Sequence[str] | None, config: Path | None, seed: int, *, passive: bool = False
 ) -> AbstractContextManager[AppRunner]:
-    return open_app(Path(target), scope=scope or (), summaries=load_config(config).summaries, seed=seed)
+    """`passive` leaves an app on a device as a person is using it."""
+    summaries = load_config(config).summaries
+    if not devices.chosen:
+        return open_app(Path(target), scope=scope or (), summaries=summaries, seed=seed)
+    if len(devices.chosen) > 1:
+        raise InputError("this command uses one device; give --device once")
+    from droidconc.runner.device import open_device
+
+    return open_device(target, devices.chosen[0], scope=scope or (), summaries=summaries, seed=seed, passive=passive)
 
 
 def watch(run: Run, work: Callable[[], Summary]) -> Summary:

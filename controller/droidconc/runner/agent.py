@@ -2,6 +2,7 @@
 
 import queue
 from collections import deque
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from importlib.resources import files
 from typing import Any
@@ -24,8 +25,9 @@ class AgentLostError(Exception):
 
 
 class Agent:
-    def __init__(self, session: Session, linker: Linker) -> None:
-        """Loads the agent, which hooks the scope's entry methods."""
+    def __init__(self, session: Session, linker: Linker, services: Mapping[str, Callable[..., None]] = {}) -> None:
+        """Loads the agent, which hooks the scope's entry methods. It may ask for `services` during a command."""
+        self._services = services
         self._session = session
         self.pushed: deque[Report] = deque()  # What it has sent unasked.
         self._answers = {
@@ -33,7 +35,7 @@ class Agent:
             "link": linker.link,
             "pattern": lambda regex, flags: {"pattern": translate(regex, flags)},
         }
-        self._replies: queue.SimpleQueue[Report | Exception] = queue.SimpleQueue()
+        self._replies: queue.SimpleQueue[Report | Exception | Callable[[], None]] = queue.SimpleQueue()
         session.on("detached", lambda *_: self._replies.put(AgentLostError("killed")))
         source = files("droidconc").joinpath("_built", "agent.js").read_text()
         # QuickJS makes a JNI call in less than half of V8's time, and those calls are most of the work.
@@ -60,12 +62,20 @@ class Agent:
         """Has the driver do something, and waits for its report."""
         self._post("command", body)
         try:
-            reply = self._replies.get(timeout=timeout)
+            while callable(reply := self._replies.get(timeout=timeout)):
+                reply()
         except queue.Empty:
             raise AgentLostError("hang") from None
         if isinstance(reply, Exception):
             raise reply
         return reply
+
+    def leave(self, *, stay_loaded: bool) -> None:
+        """Lets the process go on alone."""
+        if stay_loaded:
+            self._script.eternalize()
+        else:
+            self._script.unload()
 
     def _post(self, kind: str, body: object) -> None:
         with suppress(frida.InvalidOperationError):  # The process has gone, which `detached` reports.
@@ -80,6 +90,9 @@ class Agent:
             self.pushed.append(payload["pushed"])
         elif "error" in payload:
             self._replies.put(TargetError(f"the agent failed: {payload['error']}"))
+        elif service := self._services.get(payload["question"]):
+            # A service may call Frida, which cannot be done from Frida's own thread.
+            self._replies.put(lambda: self._post(payload["id"], service(*payload["args"])))
         else:
             answer: Any = self._answers[payload["question"]]
             try:

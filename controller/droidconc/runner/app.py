@@ -102,13 +102,17 @@ class AppRunner:
             step = self.read(report) if report else Step(screen=self.screen)
         except AgentLostError as lost:
             self._agent = None
-            if not self._has_run:
-                cause = (self.target.log().strip().splitlines() or ["it said nothing"])[-1]
-                raise TargetError(f"the app's process failed while starting: {cause}") from lost
-            step = Step(crash=Crash(lost.kind, lost.kind, "", self.target.log()))
+            step = self._lost(lost)
         self._has_run = True
         self.screen = step.screen
         return step
+
+    def _lost(self, lost: AgentLostError) -> Step:
+        """The Step in which the process went."""
+        if not self._has_run:
+            cause = (self.target.log().strip().splitlines() or ["it said nothing"])[-1]
+            raise TargetError(f"the app's process failed while starting: {cause}") from lost
+        return Step(crash=Crash(lost.kind, lost.kind, "", self.target.log()))
 
 
 @contextmanager

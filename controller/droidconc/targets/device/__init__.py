@@ -1,0 +1,1 @@
+"""A rooted Android device, reached through adb and frida-server."""

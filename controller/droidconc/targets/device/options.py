@@ -1,0 +1,21 @@
+"""What the user says about devices. The command line imports this, so it must stay light."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+PACKAGE = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*)+", re.ASCII)
+
+
+@dataclass(frozen=True)
+class DeviceOptions:
+    serial: str | None = None
+    frida_server: Path | None = None
+    fresh: bool = False
+    yes: bool = False
+
+
+def is_package(target: str) -> bool:
+    """Whether a TARGET names an installed app, as opposed to a file."""
+    is_archive = target.lower().endswith((".apk", ".apks", ".xapk", ".aab", ".zip"))
+    return PACKAGE.fullmatch(target) is not None and not is_archive and not Path(target).is_file()

@@ -1,0 +1,110 @@
+"""frida-server: finding the right one, and running it where only the device itself can reach it."""
+
+import hashlib
+import lzma
+import os
+import sys
+from pathlib import Path
+
+import frida
+import requests
+
+from droidconc.cache import cached
+from droidconc.errors import InputError, TargetError
+from droidconc.targets.device.keeper import Keeper
+from droidconc.targets.device.phone import Phone
+
+MIRROR_VARIABLE = "DROIDCONC_FRIDA_MIRROR"
+_RELEASES = "https://github.com/frida/frida/releases/download"
+_PATH = "/data/local/tmp/droidconc-server/frida-server"
+_PORT = 27042
+# Frida's name for each ABI, and its number in an ELF header.
+_ARCHITECTURES = {"arm64-v8a": ("arm64", 183), "armeabi-v7a": ("arm", 40), "x86_64": ("x86_64", 62), "x86": ("x86", 3)}
+# As /proc/net spells them: 127.0.0.1, ::1 and ::ffff:127.0.0.1.
+_LOOPBACK = {"0100007F", "00000000000000000000000001000000", "0000000000000000FFFF00000100007F"}
+_LISTENING = "0A"
+# By its file, not by a number that may have gone to another process since.
+_STOP = f'for p in $(pidof frida-server); do [ "$(readlink /proc/$p/exe)" != {_PATH} ] || kill $p || true; done'
+
+
+def ensure_running(keeper: Keeper, given: Path | None) -> None:
+    """Uses the server that is running. Otherwise starts one, which is stopped at the end."""
+    phone = keeper.phone
+    if running_version(phone) is not None:
+        return
+    program = read_server(phone, given)
+    if phone.checksum(_PATH) != hashlib.sha256(program).hexdigest():
+        phone.push(program, _PATH, 0o755)
+    _check_version(phone.check([_PATH, "--version"], root=True), str(given or "the download"), "give another file")
+    keeper.at_the_end(_STOP)
+    phone.run(f"{_PATH} --listen 127.0.0.1:{_PORT} --daemonize </dev/null >/dev/null 2>&1", root=True)
+    if running_version(phone) is None:
+        raise TargetError(f"frida-server does not start on {phone.serial}; run {_PATH} there as root to see why")
+
+
+def running_version(phone: Phone) -> str | None:
+    """None if no server runs, and "" for one under another name. Raises a TargetError if it must not be used."""
+    rows = [line.split() for line in phone.run("cat /proc/net/tcp /proc/net/tcp6", root=True).output.splitlines()]
+    local = [row[1].partition(":") for row in rows if row[3:4] == [_LISTENING]]
+    addresses = {address for address, _, port in local if port == f"{_PORT:04X}"}
+    if not addresses:
+        return None
+    fix = "stop it, and droidconc starts its own"
+    if addresses - _LOOPBACK:
+        raise TargetError(f"frida-server on {phone.serial} offers root to the whole network; {fix}")
+    status, pids = phone.run(["pidof", "frida-server"], root=True)
+    if status != 0:
+        return ""
+    version = phone.check([f"/proc/{pids.split()[0]}/exe", "--version"], root=True)
+    _check_version(version, f"frida-server on {phone.serial}", fix)
+    return version
+
+
+def read_server(phone: Phone, given: Path | None) -> bytes:
+    """The program that suits the device: from the user's file, packed or not, or else from Frida's release."""
+    name, machine = architecture(phone)
+    release = f"frida-server-{frida.__version__}-android-{name}"
+    if given is None:
+        return cached(f"frida/{release}", lambda scratch: _download(release, machine, scratch)).read_bytes()
+    try:
+        data = given.read_bytes()
+        program = lzma.decompress(data) if given.suffix == ".xz" else data
+    except OSError as error:
+        raise InputError(f"cannot read {given}: {error.strerror}") from error
+    except lzma.LZMAError as error:
+        raise InputError(f"{given} is damaged: {error}") from error
+    if not _runs_on(program, machine):
+        raise InputError(f"{given} is not a program for {phone.serial}, which is {name}; it needs {release}.xz")
+    return program
+
+
+def architecture(phone: Phone) -> tuple[str, int]:
+    abi = phone.getprop("ro.product.cpu.abi")
+    if abi not in _ARCHITECTURES:
+        raise TargetError(f"Frida has no server for {abi}, the ABI of {phone.serial}; use an ARM or x86 device")
+    return _ARCHITECTURES[abi]
+
+
+def _runs_on(program: bytes, machine: int) -> bool:
+    return program[:4] == b"\x7fELF" and int.from_bytes(program[18:20], "little") == machine
+
+
+def _check_version(version: str, what: str, fix: str) -> None:
+    if version.partition(".")[0] != frida.__version__.partition(".")[0]:
+        raise TargetError(f"{what} is version {version}, which cannot talk to Frida {frida.__version__}; {fix}")
+
+
+def _download(release: str, machine: int, scratch: Path) -> Path:
+    url = f"{os.environ.get(MIRROR_VARIABLE, _RELEASES).rstrip('/')}/{frida.__version__}/{release}.xz"
+    fix = "download it yourself, and give it with --frida-server"
+    print(f"Downloading {release}, once.", file=sys.stderr)
+    try:
+        response = requests.get(url, timeout=60)
+        response.raise_for_status()
+        program = lzma.decompress(response.content, lzma.FORMAT_XZ)  # This checks the archive's checksum.
+    except (requests.RequestException, lzma.LZMAError) as error:
+        raise TargetError(f"cannot download {url} ({type(error).__name__}); {fix}") from error
+    if not _runs_on(program, machine):
+        raise TargetError(f"{url} is not the program that its name says; {fix}")
+    (scratch / release).write_bytes(program)
+    return scratch / release

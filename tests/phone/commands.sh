@@ -1,0 +1,90 @@
+#!/bin/sh
+# Android's shell commands, each a link to this file. Replies and exit statuses follow AOSP's. The state is in /phone.
+command=${0##*/}
+echo "$command $*" >>/phone/history
+
+fail() {
+  echo "$2" >&2
+  exit "$1"
+}
+
+known() {
+  [ -d "/data/app/$1" ] || fail 255 "Error: Unknown package: $1"
+}
+
+running() {
+  pid=$(cat "/phone/pids/$1" 2>/dev/null) && [ -e "/proc/$pid/exe" ]
+}
+
+case "$command $*" in
+  "getprop "*) cat "/phone/props/$1" 2>/dev/null || echo ;;
+  "id -u") [ "$(cat /phone/root)" = adbd ] || [ "$PHONE_ROOT" ] && echo 0 || echo 2000 ;;
+  "su "*)
+    case "$(cat /phone/root) $1" in
+      "magisk -c") PHONE_ROOT=1 exec sh -c "$2" ;;
+      "aosp -c") fail 1 "su: invalid uid/gid '-c'" ;;
+      "aosp 0") shift && PHONE_ROOT=1 exec "$@" ;;
+      "denied "*) fail 13 "Permission denied" ;;
+      *) fail 127 "/system/bin/sh: su: inaccessible or not found" ;;
+    esac ;;
+  "pm path "*) [ -d "/data/app/$2" ] && ls "/data/app/$2"/*.apk | sed 's/^/package:/' ;;
+  "pm list packages") ls /data/app | sed 's/^/package:/' ;;
+  "pm install "*)
+    [ ! -e /phone/refusal ] || fail 1 "Failure [$(cat /phone/refusal)]"
+    package=$(cat /phone/installing)
+    mkdir -p "/data/app/$package" "/data/user/0/$package" && cp "$4" "/data/app/$package/base.apk" && echo Success ;;
+  "pm grant "* | "pm revoke "*)
+    known "$2"
+    [ "$3" = android.permission.CAMERA ] || fail 255 "Exception occurred while executing '$1':
+java.lang.SecurityException: Permission $3 requested by $2 is not a changeable permission type"
+    if [ "$1" = grant ]; then touch "/phone/granted/$2"; else rm -f "/phone/granted/$2"; fi ;;
+  "cmd package compile -m "*) known "$6" && echo "$4" >"/phone/compiled/$6" && echo Success ;;
+  "dumpsys package "*)
+    cat <<END
+Packages:
+  Package [$2] (5a2b1c7):
+    userId=10123
+    install permissions:
+      android.permission.INTERNET: granted=true
+    User 0: ceDataInode=8421 installed=true hidden=false suspended=false stopped=false notLaunched=false enabled=0
+      runtime permissions:
+        android.permission.CAMERA: granted=$([ -e "/phone/granted/$2" ] && echo true || echo false), flags=[ USER_SET]
+
+Dexopt state:
+  [$2]
+    path: /data/app/$2/base.apk
+      x86_64: [status=$(cat "/phone/compiled/$2" 2>/dev/null || echo verify)] [reason=bg-dexopt]
+END
+    ;;
+  "settings get "*) cat "/phone/settings/$2.$3" 2>/dev/null || echo null ;;
+  "settings put "*) echo "$4" >"/phone/settings/$2.$3" ;;
+  "settings delete "*) rm -f "/phone/settings/$2.$3" && echo "Deleted 1 rows" ;;
+  "am force-stop "*)
+    if running "$2"; then kill -KILL "$pid"; fi
+    while running "$2"; do sleep 0.01; done ;;
+  "am "* | "wm dismiss-keyguard") ;;
+  "input "*) for each in $(ls /phone/pids); do if running "$each"; then echo "$*" >"/phone/fifo-$pid"; fi; done ;;
+  "pidof frida-server")
+    for each in /proc/[0-9]*; do
+      case $(readlink "$each/exe") in */frida-server) echo "${each#/proc/}" && exit ;; esac
+    done
+    exit 1 ;;
+  "pidof "*) running "$1" && echo "$pid" ;;
+  "logcat "*"-b crash"*) grep '^[EF]/' /phone/log || true ;;
+  "logcat "*) grep -v '^[EF]/' /phone/log || true ;;
+  "chcon "*) ;;
+  # Not Android's: it stands for the zygote, and prints the pid of a process that waits for a line in its FIFO.
+  "zygote "*)
+    setsid app_process "$1" </dev/null >>/phone/log 2>>/phone/stderr &
+    until grep -q "Zygote.*( *$!)" /phone/log; do
+      kill -0 $! || fail 1 "the process did not start"
+      sleep 0.01
+    done
+    echo $! ;;
+  "app_process "*)
+    echo $$ >"/phone/pids/$1"
+    mkfifo "/phone/fifo-$$"
+    exec /system/art/bin/art /none "-Xbootclasspath:/system/art/framework/core.jar:/system/framework.jar" -Xcheck:jni \
+      android.app.ActivityThread "$1" $$ "/data/app/$1/base.apk" "$(cat "/phone/launchers/$1")" "/phone/fifo-$$" ;;
+  *) fail 255 "Unknown command: $command $*" ;;
+esac
