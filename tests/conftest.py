@@ -1,12 +1,14 @@
 """Fixtures that build test programs. Each result is kept in the cache under a digest of its sources."""
 
 import os
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 import pytest
 
 from droidconc.cache import cached
+from phone.lab import Lab
 from scripts.art import rig
 from scripts.build import apk, dex, java, products
 from scripts.build.stamps import RECIPES, fingerprint
@@ -59,3 +61,12 @@ def art():
     if reason := rig.obstacle():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"the ART rig cannot be built: {reason}")
     return rig.build()
+
+
+@pytest.fixture
+def lab(art, build_apk, tmp_path):
+    """A computer and a simulated phone, on which the app in fixtures/apps/vault is installed."""
+    products.build("agent")
+    with closing(Lab(tmp_path, art)) as started:
+        started.install(build_apk("vault"))
+        yield started

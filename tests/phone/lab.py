@@ -151,7 +151,8 @@ class Lab:
             (self.folder / "system/bin" / name).symlink_to("commands.sh")
         shutil.copy(parts.HERE / "commands.sh", self.folder / "system/bin")
         adb, libraries = self.folder / "bin/adb", os.pathsep.join(map(str, self._libraries))
-        adb.write_text(f'#!/bin/sh\nADB_MDNS=0 ADB_USB=0 ADB_EMU=0 LD_LIBRARY_PATH={libraries} exec {self._tools}/usr/bin/adb "$@"\n')
+        settings = f"ADB_MDNS=0 ADB_USB=0 ADB_EMU=0 LD_LIBRARY_PATH={libraries}"
+        adb.write_text(f'#!/bin/sh\n{settings} exec {self._tools}/usr/bin/adb "$@"\n')
         adb.chmod(0o755)
 
     def _start_adbd(self, art):
@@ -172,7 +173,9 @@ class Lab:
 
 
 # SIOCSIFFLAGS with IFF_UP, which saves depending on iproute2.
-_BRING_UP_LOOPBACK = 'import fcntl, socket, struct; fcntl.ioctl(socket.socket(), 0x8914, struct.pack("16sh22x", b"lo", 1))'
+_BRING_UP_LOOPBACK = (
+    'import fcntl, socket, struct; fcntl.ioctl(socket.socket(), 0x8914, struct.pack("16sh22x", b"lo", 1))'
+)
 
 
 def _describe(path):
