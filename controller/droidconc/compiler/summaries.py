@@ -30,6 +30,7 @@ class Summaries:
         own: Mapping[str, Sequence[str]] = {IGNORED: irrelevant, **(kinds or {})}
         tables: list[Mapping[str, Sequence[str]]] = [own, {kind: _expand(table) for kind, table in built_in.items()}]
         self._rules = [(kind, globs) for table in tables for kind, globs in table.items() if globs]
+        self._own_rules = sum(map(bool, own.values()))
         self._irrelevant = _pattern([*irrelevant, *tables[1][IGNORED]])
         self._matching = cache(self._rules_for)
 
@@ -53,7 +54,8 @@ class Summaries:
     def _rules_for(self, owner: str) -> list[tuple[int, str, re.Pattern[str]]]:
         rules = []
         for rank, (kind, globs) in enumerate(self._rules):
-            parts = (glob.rpartition(".") for glob in globs)
+            parts = [glob.rpartition(".") for glob in globs]
+            parts += [(glob, "", "*") for glob in globs if rank < self._own_rules and glob.endswith("*")]  # A package.
             if names := [name for owners, _, name in parts if _covers(owners, owner)]:
                 rules.append((rank, kind, _pattern(names)))
         return rules
