@@ -13,6 +13,7 @@ import { type Entry, entryOf } from "./widgets.js";
 
 /** By the axis and the direction that `View.canScroll` takes. */
 const MORE = [[0, -1, Trait.MORE_LEFT], [0, 1, Trait.MORE_RIGHT], [1, -1, Trait.MORE_ABOVE], [1, 1, Trait.MORE_BELOW]];
+const ANY_MORE = Trait.MORE_LEFT | Trait.MORE_RIGHT | Trait.MORE_ABOVE | Trait.MORE_BELOW;
 
 export type Row = [
   kind: string, id: string, bounds: number[], traits: number, text: string, description: string, inputType: number,
@@ -110,7 +111,7 @@ function read(T: Thread, view: Ref, x: number, y: number, amongNodes = false): R
     family.name,
     resourceName(T, view),
     bounds,
-    traits,
+    drawn.length > 0 ? traits & ~ANY_MORE : traits, // It answers for the node that was touched last.
     family.text ? stringOf(T, android.text.get(T, view)) : "",
     stringOf(T, android.description.get(T, view) || (editable ? android.hint.get(T, view) : 0)),
     editable ? (android.inputType.call(T, view) as number) : 0,
