@@ -222,6 +222,13 @@ def test_a_closed_drawer_is_pulled_from_its_edge(user):
     assert choice.event.number("x") < 10 < 200 < choice.event.number("to_x")
 
 
+def test_a_bottom_sheet_is_pulled_up_by_the_part_that_shows(user):
+    screen = screen_of(Rect(0, 0, 360, 640), ("Sheet", Rect(0, 560, 360, 1000), Trait.VISIBLE))
+    user.step = type(user.step)(screen=screen)
+    (choice,) = user.choices("swipe")
+    assert (choice.event.number("y"), choice.event.number("to_y")) == (600, 0)
+
+
 def test_a_stroke_follows_its_widget_to_a_larger_screen():
     small, large = screen_of(Rect(0, 0, 100, 100)), screen_of(Rect(0, 0, 300, 500))
     event = Event.of("swipe", Locator.of(small.widgets[0], small), x=10, y=20, to_x=90, to_y=80)

@@ -31,7 +31,9 @@ def entries(kind: str, screen: Screen, touched: Sequence[Region]) -> Iterator[Ch
     reachable = {handler for region in touched for handler in region.handlers}
     # The wheels of a date or time picker are set through it.
     inner = {part for each in screen.widgets if each.entry for child in each.children for part in child.walk()}
-    widgets = [each for each in screen.widgets if Trait.ENABLED in each.traits and each.bounds.area]
+    # What lies beside the screen is on another page.
+    column = screen.bounds._replace(top=-_UNLIMITED, bottom=_UNLIMITED)
+    widgets = [each for each in screen.widgets if Trait.ENABLED in each.traits and each.bounds.intersect(column).area]
     for number, widget in enumerate(each for each in widgets if each.entry and each not in inner):
         assert widget.entry is not None
         if widget.entry.kind == kind and (Trait.SLIDER not in widget.traits or widget in reachable):

@@ -12,7 +12,6 @@ from droidconc.model.screen import Rect, Screen, Trait, Widget
 _CONSUMES = Trait.CLICKABLE | Trait.LONG_CLICKABLE | Trait.LIST | Trait.SLIDER
 _REACTS = _CONSUMES | Trait.CUSTOM_TOUCH | Trait.OPAQUE
 _BARE_NODE = Trait.VIRTUAL | Trait.VISIBLE | Trait.ENABLED
-_HAS_ROWS = Trait.LIST | Trait.RECYCLER
 
 
 class Region(NamedTuple):
@@ -78,8 +77,12 @@ def _dispatch_order(widget: Widget, clip: Rect, *, is_row: bool) -> Iterator[tup
     """Each view with the part of it that its ancestors leave, and whether it may act on a touch."""
     clip = clip.intersect(widget.bounds)
     if Trait.VISIBLE in widget.traits and clip.area:
+        # Where no row of a RecyclerView listens for itself, a listener on the whole probably does.
+        has_rows = Trait.LIST in widget.traits or (
+            Trait.RECYCLER in widget.traits and not any(Trait.CLICKABLE in row.traits for row in widget.children)
+        )
         for child in reversed(widget.children):
-            yield from _dispatch_order(child, clip, is_row=bool(widget.traits & _HAS_ROWS))
+            yield from _dispatch_order(child, clip, is_row=has_rows)
         # Compose lays bare nodes over its widgets, for their roles. They would hide the labels.
         if widget.traits != _BARE_NODE or widget.text or widget.description:
             yield widget, clip, is_row or bool(widget.traits & _REACTS)
