@@ -49,12 +49,14 @@ def feed(app: AppRunner, state: State, steps: list[list[str]], seconds: float, l
         behind = 0
         while (elapsed := time.monotonic() - started) < seconds * sample / _SAMPLES:
             behind = max(behind, sent - (session.journal.count - first))
-            while sent < elapsed * RATE:
+            for _ in range(int(elapsed * RATE) - sent):
                 app.pushed.extend(map(json.loads, next(messages)))
                 sent += 1
             time.sleep(0.01)
         lines.append(f"{sent:8,} Steps in {elapsed:3.0f} s: {megabytes():.1f} MiB, at most {behind} Steps behind")
-    lines.append(f"The controller used {(time.process_time() - cpu) / (time.monotonic() - started):.0%} of one core.")
+    lines.append(
+        f"The controller and the view took {(time.process_time() - cpu) * 1000 / sent:.2f} ms of CPU for each."
+    )
     state.wants_to_quit = True
 
 

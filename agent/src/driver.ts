@@ -75,7 +75,7 @@ export class Driver {
 
   private restart(T: Thread, mode: Mode, seed: number): void {
     setMode(T, "off");
-    this.watcher = app.onEscape = undefined;
+    this.watcher = app.watcher = undefined;
     this.host.restart(T, seed);
     resolveFramework(T, this.host.framework(T));
     beginLife(T);

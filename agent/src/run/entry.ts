@@ -42,7 +42,7 @@ export function enter<Result>(T: Thread, code: Code, unpack: () => Value[], pack
     if (error instanceof Thrown) step.throwSite ||= T.site;
     else step.fault = explain(error);
     const thrown = error instanceof Thrown ? error : raise(T, "InternalError", `droidconc's agent failed: ${step.fault}`);
-    if (T.depth === 0) app.onEscape?.();
+    if (T.depth === 0) app.watcher?.escaping();
     jni.throw(T.env, thrown.ref.handle);
     return undefined;
   } finally {

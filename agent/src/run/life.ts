@@ -43,8 +43,8 @@ export const app = {
   /** The descriptors of the classes that are shadowed. */
   scope: new Set<string>(),
   hooks: undefined as unknown as Hooks,
-  /** Is told when an exception is about to leave the app's code for the framework's. */
-  onEscape: undefined as (() => void) | undefined,
+  /** Set while a person's use of the app is traced. It is told when an exception is about to leave the app's code. */
+  watcher: undefined as { escaping(): void } | undefined,
 };
 
 export function beginLife(T: Thread): void {

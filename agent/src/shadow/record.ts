@@ -45,6 +45,8 @@ export class Recording {
 
   decide(arm: string, condition: Term): void {
     if (!condition.tainted && this.decisions.length >= MAX_STATE_DECISIONS && this.decided.has(arm)) return;
+    // A person reads these, and has no use for a routine check, or for a loop's every round, unless an input has a say.
+    if (!condition.tainted && app.watcher && (this.decided.has(arm) || arm.endsWith(" ok"))) return;
     this.decided.add(arm);
     if (this.decisions.length < MAX_DECISIONS) this.decisions.push([arm, condition]);
     else this.opaque.add("constraint budget");

@@ -22,7 +22,7 @@ const BACKGROUND_MS = 1000;
 /** When events come thick and fast, reading the screen between them gets at most this share of the time. */
 const SCREEN_SHARE = 0.1;
 /** Past this many Steps since the controller last called, only the events are sent. */
-const MAX_UNREAD = 2000;
+const MAX_UNREAD = 1000;
 const MAX_STEMS = 100_000;
 
 export class Watcher implements Observer {
@@ -40,8 +40,12 @@ export class Watcher implements Observer {
     this.status = host.status(T);
     this.slop = slopOf(T);
     observe(T, this);
-    // A crash takes the process along, so the controller gets a draft of the Step while there is time.
-    app.onEscape = () => send({ pushed: { gesture: this.gesture, draft: step.report() } });
+    app.watcher = this;
+  }
+
+  /** A crash takes the process along, so the controller gets a draft of the Step while there is time. */
+  escaping(): void {
+    if (this.unread++ < MAX_UNREAD) send({ pushed: { gesture: this.gesture, draft: step.report() } });
   }
 
   /** Ends the current Step if it is due, or with `now`, in any case. */
@@ -106,7 +110,7 @@ export class Watcher implements Observer {
     const started = Date.now();
     const screen = status || started >= this.screenDue ? T.frame(() => T.unseen(() => readScreen(T))) : undefined;
     if (screen !== undefined) this.screenDue = started + (Date.now() - started + 1) / SCREEN_SHARE;
-    const report = { ...nextRecording().report, ...(status ?? { ...this.status, failure: "" }), screen, probes: app.hooks.coverage(T) };
+    const report = { ...nextRecording().report, reads: [], ...(status ?? { ...this.status, failure: "" }), screen, probes: app.hooks.coverage(T) };
     send({ pushed: { gesture: this.gesture, report: this.unread++ < MAX_UNREAD ? report : null } });
     this.gesture = this.finger = null;
     this.held = false;

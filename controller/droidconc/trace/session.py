@@ -1,5 +1,6 @@
 """Runs a Source on a thread of its own, so that neither the app nor the terminal ever waits for the other."""
 
+import gc
 import queue
 import threading
 from collections.abc import Callable, Iterable
@@ -44,6 +45,7 @@ class Session:
             return list(self.journal.entries)
 
     def start(self) -> None:
+        gc.freeze()  # Or each full collection would walk the whole model of the app, and stall the view.
         self._thread.start()
 
     def perform(self, event: Event) -> None:

@@ -13,8 +13,6 @@ from droidconc.results.trace import event_to_json
 from droidconc.trace.journal import Entry
 from droidconc.ui.formula import formula, literal, object_name, place_name, short_name
 
-# A check that a field's object is there and of the right type says nothing, unless it fails.
-_ROUTINE_CHECKS = ("!null", "!cast")
 _DIGESTS = {SCREEN: "the layout", WIDGETS: "what the widgets show", WORLD: "library state"}
 
 
@@ -47,11 +45,11 @@ _formula = lru_cache(maxsize=4096)(formula)
 
 
 def constraints(entry: Entry) -> list[Constraint]:
-    """Each once, however often a loop or a second handler came by it."""
+    """Each once, however often a loop came by it. A check that passed counts only if an input decides it."""
     found: dict[tuple[str, Expr], Constraint] = {}
     for index, (site, arm, condition) in enumerate(entry.step.decisions):
         flippable = entry.depends_on_input(condition)
-        if (site, condition) not in found and (flippable or arm != "ok" or not site.endswith(_ROUTINE_CHECKS)):
+        if (site, condition) not in found and (flippable or arm != "ok"):
             found[site, condition] = Constraint(index, _formula(condition), site, arm, flippable)
     return list(found.values())
 
