@@ -25,6 +25,7 @@ from scripts.build import products
 RATE = 1000
 TAPS = 1000
 _SAMPLES = 6
+_MAX_UNREAD = 1000  # As in the agent.
 
 
 def tap_about(app: AppRunner) -> float:
@@ -46,14 +47,13 @@ def feed(app: AppRunner, state: State, steps: list[list[str]], seconds: float, l
     session.wait()
     first, started, cpu = session.journal.count, time.monotonic(), time.process_time()
     for sample in range(1, _SAMPLES + 1):
-        behind = 0
         while (elapsed := time.monotonic() - started) < seconds * sample / _SAMPLES:
-            behind = max(behind, sent - (session.journal.count - first))
-            for _ in range(int(elapsed * RATE) - sent):
+            done = session.journal.count - first
+            for _ in range(min(int(elapsed * RATE), done + _MAX_UNREAD) - sent):
                 app.pushed.extend(map(json.loads, next(messages)))
                 sent += 1
             time.sleep(0.01)
-        lines.append(f"{sent:8,} Steps in {elapsed:3.0f} s: {megabytes():.1f} MiB, at most {behind} Steps behind")
+        lines.append(f"{elapsed:3.0f} s: {done:7,} Steps, {elapsed * RATE - done:,.0f} behind, {megabytes():.1f} MiB")
     lines.append(
         f"The controller and the view took {(time.process_time() - cpu) * 1000 / sent:.2f} ms of CPU for each."
     )

@@ -3,7 +3,8 @@ from typing import Annotated
 
 from typer import Option
 
-from droidconc.cli import options
+from droidconc.cli import devices, options
+from droidconc.errors import InputError
 
 
 def trace(
@@ -19,7 +20,10 @@ def trace(
     """Watch what each event does while you use the app, and flip its branches. Piped, it prints JSON lines."""
     from droidconc.cli import running, tracing
     from droidconc.trace.sources import DrivenApp
+    from droidconc.trace.watched import WatchedApp
 
+    if any(device.fresh for device in devices.chosen):
+        raise InputError("trace leaves the app's data as it is, so it does not take --fresh")
     tracing.check_record(record)
-    with running.open_target(target, scope, config, seed) as app:
-        tracing.follow(app, DrivenApp(app), target, glob, record)
+    with running.open_target(target, scope, config, seed, passive=True) as app:
+        tracing.follow(app, WatchedApp(app) if devices.chosen else DrivenApp(app), target, glob, record)

@@ -87,6 +87,8 @@ def _print_lines(session: Session, describer: Describer, glob: str) -> None:
     session.wait()
     for number, line in enumerate(sys.stdin.buffer, 1):
         if done.is_set() or not session.is_running:
+            if session.source.has_ended and session.is_running and line.strip():
+                _say(f"The app has ended, so the events from line {number} on were not run.")
             return
         if line.strip():
             try:

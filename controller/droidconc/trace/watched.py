@@ -34,8 +34,9 @@ class WatchedApp:
             raise RefusedError("The app is still running.")
         self._last = step = self._app.restart("state")
         self.has_ended = step.crash is not None
+        since = list(self.poll())  # The first call starts the watching, which the person must not get ahead of.
         yield Observation(LAUNCH if self._app.target.spawned else ATTACH, step)
-        yield from self.poll()
+        yield from since
 
     def poll(self) -> Iterator[Observation]:
         return self._watch(None, now=False)

@@ -19,6 +19,8 @@ public final class MotionEvent extends InputEvent {
 
   public long getEventTime() { return time; }
 
+  public int getSource() { return InputDevice.SOURCE_TOUCHSCREEN; }
+
   public int getAction() { return action; }
 
   public int getActionMasked() { return action; }

@@ -33,6 +33,31 @@ public final class ViewRootImpl {
   public void enqueue(InputEvent event) { enqueueInputEvent(event, null, 0, true); }
 
   void enqueueInputEvent(InputEvent event, InputEventReceiver receiver, int flags, boolean immediately) {
+    QueuedInputEvent queued = new QueuedInputEvent();
+    queued.mEvent = event;
+    InputStage stage = new ViewPostImeInputStage(this);
+    stage.onProcess(queued);
+  }
+
+  static final class QueuedInputEvent { InputEvent mEvent; }
+
+  abstract static class InputStage {
+    protected int onProcess(QueuedInputEvent queued) { return 0; }
+  }
+
+  static final class ViewPostImeInputStage extends InputStage {
+    private final ViewRootImpl root;
+
+    ViewPostImeInputStage(ViewRootImpl root) { this.root = root; }
+
+    @Override
+    protected int onProcess(QueuedInputEvent queued) {
+      root.deliver(queued.mEvent);
+      return 0;
+    }
+  }
+
+  void deliver(InputEvent event) {
     if (event instanceof MotionEvent) mView.dispatchTouchEvent((MotionEvent) event);
     else if (focused && ((KeyEvent) event).getKeyCode() == 4 && ((KeyEvent) event).getAction() == 1) onBack.run();
   }
