@@ -93,7 +93,8 @@ class Collider:
 
     def search(self, shortens: Collection[str] = ()) -> None:
         """The locations in `shortens` are searched for even if exploring runs into them, to get a direct sequence."""
-        allowance, idle = _FIRST_ALLOWANCE, 0
+        # Many targets lie all over the app, so it pays to map more of it before searching for each.
+        allowance, idle = min(_FIRST_ALLOWANCE + 10 * (len(self.pursuits) - 1), _LAST_ALLOWANCE), 0
         if self.model.summaries:
             self._pursue_targets(shortens)
         while self._open and (idle < _IDLE_ROUNDS or any(each.has_hope for each in self._open)):

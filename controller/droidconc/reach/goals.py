@@ -1,8 +1,9 @@
 """Where the backward search starts: the paths within one handler that run the target."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 
-from droidconc.model.expr import conjuncts
+from droidconc.model.expr import Expr, conjuncts, negate
 from droidconc.reach.model import Model
 from droidconc.reach.search import Goal
 from droidconc.reach.summary import Arms, Summary, arm_id
@@ -13,25 +14,41 @@ _MAX_GOALS = 24
 
 def goals_for(places: Collection[str], model: Model, arms: Arms) -> list[Goal]:
     """The paths through any of `places`. A known path that turns away at the last branch gives one too."""
-    goals: list[Goal] = []
-    for place in sorted(places):
-        goals += (Goal(each, each.conditions_to(_depth(each, place))) for each in _best(model.passing.get(place, ())))
-        site = place.rpartition(":")[0]
-        others = {*arms.get(site, ["ok"])} - {place.rpartition(":")[2]}
-        turning = (each for arm in sorted(others) for each in model.passing.get(f"{site}:{arm}", ()))
-        for summary in _best([each for each in dict.fromkeys(turning) if place not in each.trail]):
-            for flip in summary.flips(arms):
-                if flip.branch == place:
-                    turn = conjuncts(rewrite(flip.condition, {}))
-                    goals.append(Goal(summary, (*summary.conditions_to(flip.depth), *turn)))
-    return goals
+    return [goal for place in sorted(places) for goal in _relaxed([*_goals_at(place, model, arms)])]
+
+
+def _goals_at(place: str, model: Model, arms: Arms) -> Iterator[tuple[Goal, Expr | None]]:
+    """Each with the condition of the branch itself, where that is symbolic."""
+    for summary in _best(model.passing.get(place, ())):
+        depth = _depth(summary, place)
+        last = None if depth is None else rewrite(summary.decisions[depth].condition, {})
+        yield Goal(summary, summary.conditions if depth is None else summary.conditions_to(depth + 1)), last
+    site, _, arm = place.rpartition(":")
+    others = sorted({*arms.get(site, ["ok"])} - {arm})
+    turning = dict.fromkeys(each for other in others for each in model.passing.get(f"{site}:{other}", ()))
+    for summary in _best([each for each in turning if place not in each.trail]):
+        for flip in summary.flips(arms):
+            if flip.branch == place:
+                last = rewrite(flip.condition, {})
+                yield Goal(summary, (*summary.conditions_to(flip.depth), *conjuncts(last))), last
+
+
+def _relaxed(found: Sequence[tuple[Goal, Expr | None]]) -> Iterator[Goal]:
+    """A condition is probably beside the point if another path comes to the same test with its opposite."""
+    held: dict[tuple[str, Expr | None], set[Expr]] = defaultdict(set)
+    for (summary, conditions), last in found:
+        held[summary.action, last].update(conditions)
+    for goal, last in found:
+        needed = tuple(each for each in goal.conditions if negate(each) not in held[goal.summary.action, last])
+        if needed != goal.conditions:
+            yield Goal(goal.summary, needed)
+        yield goal
 
 
 def _best(summaries: Collection[Summary]) -> list[Summary]:
     return sorted(summaries, key=lambda each: (each.failures, not each.witness, len(each.decisions)))[:_MAX_GOALS]
 
 
-def _depth(summary: Summary, place: str) -> int:
-    """What the handler decides after the target does not matter."""
-    depths = (depth for depth, (site, arm, _) in enumerate(summary.decisions, 1) if arm_id(site, arm) == place)
-    return next(depths, len(summary.decisions))
+def _depth(summary: Summary, place: str) -> int | None:
+    """That of the decision for the arm. What the handler decides afterwards does not matter."""
+    return next((depth for depth, (site, arm, _) in enumerate(summary.decisions) if arm_id(site, arm) == place), None)

@@ -24,9 +24,17 @@ class Explainer:
         self._pursuit_of = pursuit_of
         self._ran_out = ran_out
         self._ran = {*model.passing, *model.launch}
+        edges = ((state, action) for state, actions in model.actions.items() for action in actions)
+        self._untried = sum(edge not in model.handlers for edge in edges)
         self._decided = {arm_id(each.site, "") for summary in model.summaries for each in summary.decisions}
 
     def explain(self, pursuit: Pursuit) -> Reason:
+        kind, detail = self._find(pursuit)
+        if self._ran_out and self._untried and kind == UNSATISFIABLE:
+            detail += f"; the budget ran out with {self._untried:,} of the UI model's actions untried"
+        return Reason(kind, detail)
+
+    def _find(self, pursuit: Pursuit) -> Reason:
         target = pursuit.target
         if pursuit.searches or pursuit.unmodelled:
             return _of_search(pursuit)

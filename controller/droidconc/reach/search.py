@@ -29,6 +29,7 @@ _REUSE = 3  # For starting from events that were run before. They tend to hold s
 _WITNESSES = 6  # How many of those are tried in each state.
 _ALTERNATIVES = 4  # How many paths with the same effect are kept apart.
 _MAX_COMBINATIONS = 256
+_MAX_TIMEOUTS = 2  # Of the solver, in one search. Longer sequences would only ask it harder questions.
 _PLAIN_KINDS = ("tap", "back", "menu", "text")  # Where another kind does the same, these make the clearer test.
 
 
@@ -67,7 +68,8 @@ class Search:
         for summary, conditions in sorted(goals, key=lambda goal: (goal.summary.failures, _is_odd(goal.summary))):
             if partial := Partial(summary.source).after(summary, "target", conditions, self._model):
                 self._push(partial, _DEMOTION * self._repeats(partial, "equivalent-anchors"))
-        while self._worklist and iterations:
+        gave_up = self._solving.gave_up
+        while self._worklist and iterations and self._solving.gave_up - gave_up < _MAX_TIMEOUTS:
             priority, _, demotion, item = heapq.heappop(self._worklist)
             if isinstance(item, Candidate):
                 yield item
@@ -78,7 +80,7 @@ class Search:
             is_likely = item not in self._unlikely
             bounds = [bound for each in item.dependencies if is_likely for bound in self._bounds(each)]
             is_possible = all(map(self._is_possible, item.constraints))
-            if is_possible and self._solving.solve([*item.constraints, *bounds], item.hints) is not False:
+            if is_possible and not self._solving.refutes([*item.constraints, *bounds], item.hints):
                 self._complete(item, demotion)
                 self._extend(item, demotion)
             elif is_possible and bounds:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from droidconc.model.evaluate import evaluate, to_bits, to_float
-from droidconc.model.expr import Expr, Value
+from droidconc.model.expr import Expr, Value, negate
 from droidconc.reach.terms import NULL, OBJECT, default_of, is_location
 from droidconc.solver.slicing import connected
 from droidconc.solver.solver import Model, Solver
@@ -19,6 +19,10 @@ class Solving:
         self._answers: dict[frozenset[Expr], Model | bool] = {}
         self.gave_up = 0
 
+    def refutes(self, constraints: Sequence[Expr], hints: Mapping[Expr, Value]) -> bool:
+        """A quick test, which leaves out arithmetic on floats and operations on text: those can take seconds."""
+        return self.solve([*filter(_is_plain, constraints)], hints) is False
+
     def solve(self, constraints: Sequence[Expr], hints: Mapping[Expr, Value]) -> Model | bool:
         """Values for all the variables, as near to `hints` as is easy. False if there are none; True if unknown."""
         values = {each: hints.get(each, default_of(each.sort).value) for part in constraints for each in part.variables}
@@ -31,7 +35,8 @@ class Solving:
             solved.update(group)
             key = frozenset(group)
             if key not in self._answers:
-                self._answers[key] = bool(group) and (_guess(group, values) or self._ask(group, values))
+                is_absurd = not group or any(negate(each) in key for each in group)
+                self._answers[key] = not is_absurd and (_guess(group, values) or self._ask(group, values))
             answer = self._answers[key]
             if answer is False:
                 return False
@@ -70,6 +75,13 @@ def _near(sort: str, constants: Sequence[Expr], current: Value) -> Iterator[Valu
         yield from (to_bits(sort, to_float(sort, int(value)) + step) for value in known for step in (0, 1, -1))
     else:
         yield from (*known, *((NULL.value, OBJECT.value) if sort == "R" else ("", "1", "a")))
+
+
+@lru_cache(maxsize=20_000)
+def _is_plain(expr: Expr) -> bool:
+    if expr.op in ("eq", "ne") and not any(arg.args for arg in expr.args):
+        return True
+    return expr.sort in "IJZ" and all(map(_is_plain, expr.args))
 
 
 @lru_cache(maxsize=20_000)
