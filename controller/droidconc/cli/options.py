@@ -21,6 +21,14 @@ Scope = Annotated[
     Option(metavar="GLOB", help="The classes to shadow and count, such as com.example.*; !GLOB leaves some out."),
 ]
 ConfigFile = Annotated[Path | None, Option("--config", metavar="FILE", help="A TOML file of settings.")]
+Jobs = Annotated[int | None, Option(min=1, max=1024, metavar="N", help="Run this many sandboxes at once.")]
+Ray = Annotated[str | None, Option(metavar="ADDRESS", help="Use the sandboxes or devices of this Ray cluster.")]
+NoMinimize = Annotated[bool, Option("--no-minimize", help="Keep crashes and long tests as they were found.")]
+Screen = Annotated[
+    str | None, Option(metavar="WIDTHxHEIGHT", help="The screen on which the trace was made, such as 1080x1920.")
+]
+
+TRACE = "A trace of droidconc's, an export, a Monkey script or -v -v log, or DroidBot's folder."
 
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600}
 
@@ -30,6 +38,14 @@ def seconds_in(text: str) -> float:
     if match is None or not float(match[1]):
         raise InputError(f"--time takes a duration such as 90s, 10m or 2h; not {text!r}")
     return float(match[1]) * _UNITS[match[2]]
+
+
+def size_in(text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if (match := re.fullmatch(r"([1-9]\d{0,4}) *[x*] *([1-9]\d{0,4})", text.strip().lower())) is None:
+        raise InputError(f"--screen takes a width and a height such as 1080x1920; not {text!r}")
+    return int(match[1]), int(match[2])
 
 
 def listed(text: str | None) -> list[str] | None:

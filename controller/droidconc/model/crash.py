@@ -26,6 +26,10 @@ class Crash:
         """What makes two crashes the same."""
         return self.exception, self.frame
 
+    def matches(self, recorded: "Crash") -> bool:
+        """Another tool's log records only the exception."""
+        return self.exception == recorded.exception and recorded.frame in ("", self.frame)
+
 
 def parse_crash(kind: str, thread: str, stack: str, is_own: Callable[[str], bool]) -> Crash:
     """Reads a Java stack trace. `is_own` tells the app's classes by their dotted names."""

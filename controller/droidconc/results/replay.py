@@ -5,20 +5,27 @@ from pathlib import Path
 from typing import Any
 
 from droidconc.errors import InputError
+from droidconc.interchange.droidbot import event_files
+from droidconc.interchange.reading import Imported, fitted, read_trace
 from droidconc.results.folder import traces_in
 from droidconc.results.run import Run, Summary
-from droidconc.results.trace import Trace, load_trace
+from droidconc.results.trace import Trace
+from droidconc.runner.app import AppRunner
 
 
-def load_traces(paths: Sequence[Path]) -> dict[Path, Trace]:
-    """Each path is a trace, or a run folder that stands for all its traces."""
-    return {file: load_trace(file) for path in paths for file in (traces_in(path) if path.is_dir() else [path])}
+def load_traces(paths: Sequence[Path], screen: tuple[int, int] | None = None) -> dict[Path, Imported]:
+    """Each path is a trace in any format, or a run folder that stands for all its traces."""
+    groups = (traces_in(path) if path.is_dir() and not event_files(path) else [path] for path in paths)
+    return {file: read_trace(file, screen) for files in groups for file in files}
 
 
-def check_package(traces: dict[Path, Trace], package: str) -> None:
-    for path, trace in traces.items():
-        if trace.package != package:
-            raise InputError(f"{path} is a trace of {trace.package}, not of {package}")
+def fit_traces(traces: dict[Path, Imported], app: AppRunner) -> dict[Path, Imported]:
+    package = app.apk.manifest.package
+    for path, each in traces.items():
+        if each.trace.package not in ("", package):
+            raise InputError(f"{path} is a trace of {each.trace.package}, not of {package}")
+    screen = app.restart("off").screen.bounds[2:]
+    return {path: fitted(each, app.apk.manifest, screen) for path, each in traces.items()}
 
 
 def replay(run: Run, traces: dict[Path, Trace]) -> Summary:
@@ -34,7 +41,7 @@ def replay(run: Run, traces: dict[Path, Trace]) -> Summary:
             crash = run.findings.record(trace.events, steps)
             covered = {branch for step in steps for branch in step.branches}
             missed = [branch for branch in trace.branches if branch not in covered and branch in run.app.scope.branches]
-            same_crash = trace.crash is None or (crash is not None and crash.identity == trace.crash.identity)
+            same_crash = trace.crash is None or (crash is not None and crash.matches(trace.crash))
             results.append(
                 {
                     "trace": str(path),

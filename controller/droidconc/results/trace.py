@@ -22,6 +22,8 @@ class Trace:
     seed: int = 0
     branches: tuple[str, ...] = ()  # Those that it was the first of its run to cover.
     crash: Crash | None = None
+    activity: str = ""  # The one that the app's icon starts, and
+    screen: tuple[int, int] | None = None  # the width and height of the screen, if they are known.
 
 
 def save_trace(path: Path, trace: Trace) -> None:
@@ -29,6 +31,8 @@ def save_trace(path: Path, trace: Trace) -> None:
     crash = trace.crash and {name: getattr(trace.crash, name) for name in _CRASH}
     content = {
         "package": trace.package,
+        "activity": trace.activity,
+        "screen": trace.screen,
         "seed": trace.seed,
         "events": events,
         "branches": trace.branches,
@@ -46,19 +50,27 @@ def event_to_json(event: Event) -> dict[str, Any]:
 
 
 def load_trace(path: Path) -> Trace:
-    content = {"seed": 0, "branches": [], **read_json(path)}
+    content = {"seed": 0, "activity": "", "branches": [], **read_json(path)}
     place = "the trace"
     try:
         branches = tuple(_typed(each, str, "a branch") for each in _member(content, "branches", list))
         crash = Crash(*(_member(content["crash"], name, str) for name in _CRASH)) if content.get("crash") else None
         package, seed = _member(content, "package", str), _member(content, "seed", int)
+        activity, screen = _member(content, "activity", str), _size(content) if content.get("screen") else None
         events = []
         for number, row in enumerate(_member(content, "events", list), 1):
             place = f"event {number}"
             events.append(event_from_json(row))
     except ValueError as error:
         raise InputError(f"{path}: in {place}, {error}") from error
-    return Trace(package, tuple(events), seed, branches, crash)
+    return Trace(package, tuple(events), seed, branches, crash, activity, screen)
+
+
+def _size(content: object) -> tuple[int, int]:
+    sides = [_typed(side, int, "a side of the screen") for side in _member(content, "screen", list)]
+    if len(sides) != 2 or min(sides) < 1:
+        raise ValueError('"screen" must be a width and a height')
+    return sides[0], sides[1]
 
 
 def event_from_json(row: object) -> Event:

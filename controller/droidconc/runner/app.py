@@ -1,10 +1,10 @@
 """The Runner of a real app."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from droidconc.compiler.linker import Linker
 from droidconc.compiler.summaries import Summaries
@@ -24,15 +24,20 @@ from droidconc.runner.steps import StepReader
 from droidconc.targets.sandbox.target import Sandbox
 from droidconc.targets.target import Target
 
+T = TypeVar("T")
+
 # The target notices most hangs itself, much sooner. This catches a process that is stuck as a whole.
 _TIMEOUT_SECONDS = 90
 
 
 class AppRunner:
+    lanes = 1  # How many lives `each` can run at once.
+
     def __init__(self, apk: Apk, scope: Scope, target: Target, summaries: Summaries, seed: int) -> None:
         self.apk = apk
         self.scope = scope
         self.target = target
+        self.is_sandboxed = isinstance(target, Sandbox)
         self.seed = seed
         self.screen = BLANK
         self.pushed: deque[Report] = deque()
@@ -89,10 +94,17 @@ class AppRunner:
     def steps(self, events: Sequence[Event], mode: Mode = "off") -> Iterator[Step]:
         """The same one at a time, so that the caller can stop early."""
         yield (step := self.restart(mode))
-        for event in events:
-            if step.ends_run:
+        # Another tool's trace may leave the app and open it again.
+        last_return = max((position for position, event in enumerate(events) if event.kind == "home"), default=-1)
+        for position, event in enumerate(events):
+            if step.crash or (step.ends_run and position > last_return):
                 break
             yield (step := self.fire(event.adapted(self.screen)))
+
+    def each(self, work: Callable[[T], object], items: Iterable[T]) -> None:
+        """Does pieces of work that each begin with a restart. A pool does several at once."""
+        for item in items:
+            work(item)
 
     def _command(self, body: dict[str, Any]) -> Step:
         assert self._agent is not None, "a run that has ended takes no more events"

@@ -7,8 +7,9 @@ ENTERING = ("text", "set", "date", "time")
 
 
 def entering(event: Event, screen: Screen) -> list[tuple[object, ...]]:
-    """Nothing, if the screen has no such widget that takes the event."""
-    widget = event.widget and event.widget.find(screen)
+    """Nothing, if the screen has no such widget that takes the event. One that names none goes where the focus is."""
+    focused = (each for each in screen.widgets if Trait.FOCUSED in each.traits)
+    widget = event.widget.find(screen) if event.widget else next(focused, None)
     if not (widget and widget.entry and widget.entry.kind == event.kind):
         return []
     window = next(window for window in screen.windows if widget in window.root.walk())

@@ -10,7 +10,7 @@ Command = tuple[str, ...]
 
 SYSTEM_KINDS = ("rotate", "home", *ANYWHERE)
 _OPTIONS = {"string": "--es", "int": "--ei", "long": "--el", "float": "--ef", "boolean": "--ez"}
-_LAUNCHER = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER")
+LAUNCHER = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER")
 
 
 def commands(event: Event, manifest: Manifest) -> list[Command]:
@@ -23,7 +23,7 @@ def commands(event: Event, manifest: Manifest) -> list[Command]:
     if event.kind == "home":
         assert manifest.launcher is not None
         icon = f"{manifest.package}/{manifest.launcher.name}"
-        return [("input", "keyevent", "KEYCODE_HOME"), ("am", "start", *_LAUNCHER, "-n", icon)]
+        return [("input", "keyevent", "KEYCODE_HOME"), ("am", "start", *LAUNCHER, "-n", icon)]
     if event.kind == "link":
         return [("am", "start", "-a", "android.intent.action.VIEW", "-d", _link(event), "-p", manifest.package)]
     if event.kind == "broadcast":

@@ -1,3 +1,6 @@
+import sys
+from collections.abc import Iterable
+
 from rich.text import Text
 
 
@@ -13,3 +16,8 @@ def plain(text: object, style: str = "") -> Text:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def warn(subject: object, lines: Iterable[str]) -> None:
+    for line in lines:
+        print(f"droidconc: {printable(subject)}: {printable(line)}", file=sys.stderr)
