@@ -1,6 +1,6 @@
 """What a trace must still do when it has been shortened."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from droidconc.model.step import Step
 
@@ -12,20 +12,18 @@ class Goal:
     crash: tuple[str, str] | None = None  # The exception and the frame.
     activities: frozenset[str] = frozenset()
     branches: frozenset[str] = frozenset()
+    places: frozenset[frozenset[str]] = frozenset()  # Targets of `reach`: each is met by any of its pieces of evidence.
 
     @property
     def is_empty(self) -> bool:
-        return not (self.crash or self.activities or self.branches)
+        return not (self.crash or self.activities or self.branches or self.places)
 
-    def after(self, step: Step) -> "Goal":
+    def after(self, *steps: Step) -> "Goal":
         """What is left of it."""
-        crashed = step.crash is not None and step.crash.identity == self.crash
-        return replace(
-            self,
-            crash=None if crashed else self.crash,
-            activities=self.activities - {step.activity},
-            branches=self.branches - step.branches,
-        )
+        crashed = any(step.crash and step.crash.identity == self.crash for step in steps)
+        seen = {each for step in steps for each in (*step.branches, *step.marks, step.activity)}
+        places = frozenset(evidence for evidence in self.places if evidence.isdisjoint(seen))
+        return Goal(None if crashed else self.crash, self.activities - seen, self.branches - seen, places)
 
     def __str__(self) -> str:
         crash = [f"{self.crash[0]} in {self.crash[1] or 'the app'}"] if self.crash else []

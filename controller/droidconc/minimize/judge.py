@@ -25,7 +25,7 @@ class Judge:
         self.is_flaky = False
         self.record(trace, check)
         successes, failures = self.tally(trace)
-        if 0 < successes < parameters.input_threshold:
+        if successes and failures and successes < parameters.input_threshold:
             # Only luck would take a part of such an input to the threshold, so ask that it be about as reliable.
             spread = math.sqrt(successes * failures / parameters.trials)
             self._parameters = replace(parameters, threshold=max(1, math.floor(successes - spread)))
@@ -57,12 +57,14 @@ class Judge:
         return self._lacking(trace, HASTY) is not None
 
     def passes(self, trace: Events) -> bool:
-        """The paper's test."""
-        while not self._parameters.failed(tally := self.tally(trace)):
-            if self._parameters.passed(tally):
-                return True
-            self._run([trace] * min(self._oracle.width, self._parameters.threshold - tally.successes))
-        return False
+        """The paper's test. A trace that only just passes has to keep up that rate for as many runs again."""
+        threshold, allowed = self._parameters.threshold, self._parameters.fatal - 1
+        while True:
+            successes, failures = self.tally(trace)
+            tests = 2 if successes >= threshold and failures >= max(1, allowed) else 1
+            if failures > tests * allowed or successes >= tests * threshold:
+                return failures <= tests * allowed
+            self._run([trace] * min(self._oracle.width, tests * threshold - successes))
 
     def measure(self, trace: Events) -> Tally:
         """The tally of fresh trials. That of the runs by which a trace was accepted or rejected is biased."""

@@ -77,12 +77,14 @@ def ending(app: AppRunner, events: Events, seed: int) -> tuple[Crash | None, int
     return step.crash, fired
 
 
-def with_widgets(app: AppRunner, events: Events, seed: int) -> tuple[Events, tuple[int, int]]:
-    """Names the widget under each touch, for a reader and for other screens. Also gives the screen's size."""
+def with_widgets(app: AppRunner, goal: Goal, events: Events, seed: int) -> tuple[Events, Crash | None] | None:
+    """If a run reaches the goal: the events with the widget under each touch, and the crash that it ended in."""
     app.seed = seed
-    screens = [step.screen for step in app.steps(events)]
-    named = tuple(map(_with_widget, events, screens))
-    return named + events[len(named) :], (screens[0].bounds.right, screens[0].bounds.bottom)
+    steps = app.replay(events)
+    if not goal.after(*steps).is_empty:
+        return None
+    named = tuple(map(_with_widget, events, (step.screen for step in steps)))
+    return named + events[len(named) :], steps[-1].crash
 
 
 def _with_widget(event: Event, screen: Screen) -> Event:

@@ -68,6 +68,7 @@ class Collider:
         branches = [f"{site}:{arm}" for site, arms in setting.arms.items() for arm in arms]
         self._auto = Auto(self._recorder, choices, branches, Random(seed), lambda _: self._spend())
         self._allowance = 0
+        self._is_helper = False
         self._watching: dict[str, list[Pursuit]] = defaultdict(list)
         self._refuted: dict[Pursuit, set[tuple[Event, ...]]] = defaultdict(set)
         self._stones: dict[str, Pursuit] = {}
@@ -75,6 +76,13 @@ class Collider:
         self.pursuits: list[Pursuit] = []
         self.seconds = dict.fromkeys(["exploring", "summarising", "searching"], 0.0)
         self.on_reached: Callable[[Pursuit], None] = lambda _: None
+
+    def helping(self, leader: "Collider") -> "Collider":
+        """Makes it a further lane of the leader's search. It explores and pursues, and leaves summarising to that."""
+        self._watching, self._refuted, self._stones = leader._watching, leader._refuted, leader._stones
+        self.covered, self.pursuits, self.on_reached = leader.covered, leader.pursuits, leader.on_reached
+        self._is_helper = True
+        return self
 
     def aim(self, targets: Iterable[Target]) -> None:
         for pursuit in map(Pursuit, targets):
@@ -106,7 +114,7 @@ class Collider:
             leads = list(self._setting.leads(each.target for each in self._open))
             self._summariser.wanted = {*leads, *(place for each in self._open for place in each.target.evidence)}
             with self._timed("summarising"):
-                is_summarised = self._summariser.work(allowance)
+                is_summarised = self._is_helper or self._summariser.work(allowance)
             self._pursue_targets(shortens)
             self._pursue_stones(leads)
             self._pursue_targets(shortens)
@@ -121,8 +129,8 @@ class Collider:
             self._recorder.lose()
             steps = self._setting.replay(events)
             for pursuit in waiting:
-                assert pursuit.events is not None
-                if pursuit.events != events[: len(pursuit.events)]:
+                # Another lane may have dealt with it meanwhile.
+                if pursuit.events is None or pursuit.is_confirmed or pursuit.events != events[: len(pursuit.events)]:
                     continue
                 trails = map(trail_of, steps[: len(pursuit.events) + 1])
                 length = next((n for n, trail in enumerate(trails) if trail & pursuit.target.evidence), None)

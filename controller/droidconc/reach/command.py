@@ -1,7 +1,7 @@
 """The `reach` command, as a Run."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from droidconc.cache import cache_folder
 from droidconc.errors import InputError
 from droidconc.explore.choices import choices_among
+from droidconc.minimize.goals import Goal
 from droidconc.model.event import Event
 from droidconc.model.step import Step
 from droidconc.reach.collider import Collider
@@ -21,11 +22,10 @@ from droidconc.reach.store import load_model, save_model
 from droidconc.results.files import read_json
 from droidconc.results.folder import SUMMARY
 from droidconc.results.run import Run, Summary
-from droidconc.results.trace import Trace
+from droidconc.results.shortening import Finding
 from droidconc.runner.app import AppRunner
 from droidconc.runner.budget import BudgetSpentError
 from droidconc.runner.screens import digest
-from droidconc.targets.sandbox.target import Sandbox
 
 _BRIEF_EXPLORATION = 500  # In events.
 _MAX_LEADS = 2000
@@ -62,7 +62,7 @@ def _covered_by(run: Path, package: str) -> list[str]:
 def model_path(app: AppRunner, kinds: Sequence[str]) -> Path:
     """A model holds for one APK, scope and seed, and for one agent, since that decides what a Step shows."""
     agent = files("droidconc").joinpath("_built", "agent.js").read_text()
-    key = digest((sorted(app.scope.classes), sorted(kinds), app.seed, type(app.target).__name__, agent))
+    key = digest((sorted(app.scope.classes), sorted(kinds), app.seed, app.is_sandboxed, agent))
     return cache_folder() / "reach" / f"{app.apk.sha256[:16]}-{key}.json"
 
 
@@ -97,24 +97,28 @@ def reach(run: Run, request: Request, kinds: Sequence[str], heuristics: Sequence
     model = Model() if fresh else load_model(path)
     reused = len(model.summaries)
     # An assumed state could make an app do real harm to what is on a device.
-    assume = app.assume if isinstance(app.target, Sandbox) else None
+    assume = app.assume if app.is_sandboxed else None
     choices = choices_among(kinds, by_handlers=True, app=app)
     collider = Collider(run.runner, choices, _App(run, flow), model, assume, heuristics, app.seed)
-    traces: dict[tuple[Event, ...], str] = {}
+    traces: dict[tuple[Event, ...], Finding] = {}
     reasons: dict[Pursuit, dict[str, str]] = {}
 
     def save(pursuit: Pursuit) -> None:
         if (events := pursuit.events or ()) not in traces:
             branches = tuple(pursuit.target.evidence & app.scope.branches)
-            traces[events] = run.folder.add(Trace(app.apk.manifest.package, events, app.seed, branches))
-            run.findings.tests.append({"trace": traces[events], "length": len(events)})
+            traces[events] = run.findings.add(
+                run.findings.trace_of(events, branches), Goal(branches=frozenset(branches))
+            )
+        finding = traces[events]
+        finding.goal = replace(finding.goal, places=finding.goal.places | {pursuit.target.evidence})
+        finding.is_urgent |= pursuit.target in request.named
 
     def entry(pursuit: Pursuit) -> dict[str, Any]:
         found = {"location": pursuit.target.location, "reached": pursuit.is_confirmed, **vars(pursuit.effort)}
         if not pursuit.is_confirmed:
             return found | reasons.get(pursuit, {})
-        events = pursuit.events or ()
-        return found | {"trace": traces.get(events), "length": len(events), "anchors": pursuit.anchors}
+        finding = traces.get(pursuit.events or ())
+        return found | (finding.entry if finding else {"trace": None, "length": 0}) | {"anchors": pursuit.anchors}
 
     def conclude(*, ran_out: bool) -> None:
         collider.confirm()
@@ -130,7 +134,12 @@ def reach(run: Run, request: Request, kinds: Sequence[str], heuristics: Sequence
             if not request.named and request.missed is None:
                 collider.explore(min(_BRIEF_EXPLORATION, int(min(run.budget.max_cost, 1 << 30)) // 3))
                 collider.aim(_branches_less(collider.covered, flow))
-            collider.search(shortens={each.location for each in request.named})
+            setting, shortens = _App(run, flow), {each.location for each in request.named}
+            helpers = [
+                Collider(run.runner, choices, setting, model, assume, heuristics, app.seed + lane).helping(collider)
+                for lane in range(1, app.lanes)
+            ]
+            app.each(lambda each: each.search(shortens), [collider, *helpers])
         except BudgetSpentError:
             conclude(ran_out=True)
             raise

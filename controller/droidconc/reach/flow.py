@@ -78,7 +78,11 @@ class Flow:
         before = [each for each in self.code(method).instructions if each.offset <= offset]
         wanted = set(before[-1].registers)
         for earlier, each in reversed(list(pairwise(before[:-1]))):
-            if each.registers and each.registers[0] in wanted and not each.name.startswith(("if", "invoke", "iput", "check")):
+            if (
+                each.registers
+                and each.registers[0] in wanted
+                and not each.name.startswith(("if", "invoke", "iput", "check"))
+            ):
                 if each.name == "move-result" and earlier.name.startswith("invoke-"):
                     return method.owner.dex.method(earlier.operand).dotted
                 if each.name in ("iget", "sget"):

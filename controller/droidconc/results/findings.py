@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import Any
 
+from droidconc.minimize.goals import Goal
 from droidconc.model.crash import Crash
 from droidconc.model.event import Event
 from droidconc.model.step import Step
 from droidconc.results.faults import environment_cause
 from droidconc.results.folder import RunFolder
+from droidconc.results.shortening import Finding, Shortening
 from droidconc.results.trace import Trace
 from droidconc.runner.app import AppRunner
 from droidconc.runner.budget import Budget
@@ -25,6 +28,8 @@ class Findings:
         self._pending: list[tuple[Sequence[Event], set[Hashable]]] = []
         self._settled: set[Hashable] = set()  # Confirmed, about to be replayed, or given up on.
         self._failures: Counter[Hashable] = Counter()
+        self._saved: list[Finding] = []
+        self._screen: tuple[int, int] | None = None
         self.covered: set[str] = set()
         self.activities: set[str] = set()
         self.tests: list[dict[str, Any]] = []
@@ -45,8 +50,10 @@ class Findings:
             self._settled |= claims
             moment = (self._budget.cost, round(self._budget.seconds, 2))
             self._first_seen.update((claim, moment) for claim in claims if claim not in self._first_seen)
-            if self._pending and (earlier := self._pending[-1][0]) == events[: len(earlier)]:
-                claims |= self._pending.pop()[1]  # One replay serves a sequence and its prefixes.
+            # One replay serves a sequence and its prefixes. Each lane may have one waiting.
+            for index in reversed(range(len(self._pending))[-self._app.lanes :]):
+                if (earlier := self._pending[index][0]) == events[: len(earlier)]:
+                    claims |= self._pending.pop(index)[1]
             self._pending.append((events, claims))
 
     def confirm(self) -> None:
@@ -69,16 +76,34 @@ class Findings:
         self.covered.update(branches)
         self.activities |= activities
         self._settled.update(branches, activities)
+        if steps[0].screen.bounds.area:
+            self._screen = steps[0].screen.bounds[2:]
         crash = steps[-1].crash
         is_new = crash and crash.is_failure and not environment_cause(crash) and crash.identity not in self.crashes
         if is_new or branches or activities:
-            trace = Trace(self._app.apk.manifest.package, events, self._app.seed, branches, crash if is_new else None)
-            entry = {"trace": self._folder.add(trace), "length": len(events)}
-            if crash and is_new:
-                self.crashes[crash.identity] = {"exception": crash.exception, "frame": crash.frame, **entry}
-            else:
-                self.tests.append(entry)
+            trace = replace(self.trace_of(events, branches), crash=crash if is_new else None)
+            self.add(
+                trace, Goal(trace.crash.identity if trace.crash else None, frozenset(activities), frozenset(branches))
+            )
         return crash
+
+    def trace_of(self, events: Sequence[Event], branches: Sequence[str]) -> Trace:
+        manifest = self._app.apk.manifest
+        icon = manifest.launcher.name if manifest.launcher else ""
+        return Trace(manifest.package, tuple(events), self._app.seed, tuple(branches), None, icon, self._screen)
+
+    def add(self, trace: Trace, goal: Goal) -> Finding:
+        """Saves a confirmed trace. `goal` is what it must still do if it is shortened."""
+        entry = {"trace": self._folder.add(trace), "length": len(trace.events)}
+        if crash := trace.crash:
+            entry = self.crashes[crash.identity] = {"exception": crash.exception, "frame": crash.frame, **entry}
+        else:
+            self.tests.append(entry)
+        self._saved.append(Finding(entry, trace, goal, is_urgent=crash is not None))
+        return self._saved[-1]
+
+    def shorten(self) -> None:
+        Shortening(self._app, self._folder, self._budget, self.add).perform(self._saved)
 
     def summary(self) -> dict[str, Any]:
         declared = self._app.apk.manifest.activities

@@ -13,7 +13,10 @@ Summary = dict[str, Any]
 
 
 class Run:
-    def __init__(self, app: AppRunner, strategy: str, budget: Budget, out: Path | None) -> None:
+    def __init__(
+        self, app: AppRunner, strategy: str, budget: Budget, out: Path | None, *, shortens: bool = False
+    ) -> None:
+        self._shortens = shortens
         self.app = app
         self.strategy = strategy
         self.budget = budget
@@ -34,6 +37,8 @@ class Run:
             except BudgetSpentError as reason:
                 stopped = str(reason)
             self.findings.confirm()
+            if self._shortens:
+                self.findings.shorten()
         except KeyboardInterrupt:
             stopped = "interrupted"
         finally:
