@@ -26,20 +26,23 @@ def explore(
     time: options.Time = None,
     events: options.Events = None,
     seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    ray: options.Ray = None,
+    no_minimize: options.NoMinimize = False,
     scope: options.Scope = None,
     config: options.ConfigFile = None,
     out: options.Out = None,
     as_json: options.Json = False,
 ) -> None:
     """Search the app's event sequences for new branches and crashes."""
-    from droidconc.cli import running
+    from droidconc.cli import pools, running
     from droidconc.explore import strategies
     from droidconc.results.run import Run
 
     plan = strategies.make_plan(strategy, bound, options.listed(prune), options.listed(kinds))
     budget = running.make_budget(time, events)
-    with running.open_target(target, scope, config, seed) as app:
-        run = Run(app, plan.strategy, budget, out)
+    with pools.open_lanes(target, scope, config, seed, jobs, ray) as app:
+        run = Run(app, plan.strategy, budget, out, shortens=not no_minimize)
         summary = running.watch(run, lambda: strategies.explore(run, plan))
     running.conclude(run, summary, target, as_json=as_json)
 

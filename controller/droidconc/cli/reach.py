@@ -21,13 +21,16 @@ def reach(
     time: options.Time = None,
     events: options.Events = None,
     seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    ray: options.Ray = None,
+    no_minimize: options.NoMinimize = False,
     scope: options.Scope = None,
     config: options.ConfigFile = None,
     out: options.Out = None,
     as_json: options.Json = False,
 ) -> None:
     """Find events that run given places in the code; with none given, the branches that a brief exploration misses."""
-    from droidconc.cli import running
+    from droidconc.cli import pools, running
     from droidconc.explore.strategies import among, make_plan
     from droidconc.reach import command
     from droidconc.reach.search import HEURISTICS
@@ -36,9 +39,9 @@ def reach(
     chosen = among("--heuristics", heuristics.split(","), HEURISTICS, all=HEURISTICS, none=())
     plan = make_plan(kinds=kinds.split(","))
     budget = running.make_budget(time, events)
-    with running.open_target(target, scope, config, seed) as app:
+    with pools.open_lanes(target, scope, config, seed, jobs, ray) as app:
         request = command.make_request(app, locations or (), missed_by or ())
-        run = Run(app, "reach", budget, out)
+        run = Run(app, "reach", budget, out, shortens=not no_minimize)
         summary = running.watch(run, lambda: command.reach(run, request, plan.kinds, chosen, fresh=relearn))
     missed = not all(each["reached"] for each in summary["targets"])
     running.conclude(run, summary, target, as_json=as_json, goal_missed=missed)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection
+from copy import copy
 from random import Random
 
 from droidconc.explore.actions import Action
@@ -40,6 +41,12 @@ class Auto:
         self._known: set[Action] = set()
         self._misses: Counter[Action] = Counter()  # How often a route to each has failed.
         self._events = self._progress = 0
+
+    def twin(self, chance: Random) -> "Auto":
+        """A further lane of the same search: it has a walk of its own, and shares all that is learnt."""
+        twin = copy(self)
+        twin._chance, twin.walk = chance, self.walk.twin(twin._learn)
+        return twin
 
     def search(self) -> None:
         walk = self.walk

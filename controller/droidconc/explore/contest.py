@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 
 from droidconc.explore.choices import Choices
@@ -44,23 +45,26 @@ class Contest:
     def divergences(self) -> int:
         return self._executor.divergences if self._executor else 0
 
-    def search(self, bound: int) -> None:
+    def search(self, bound: int, each: Callable[[Callable[[Path], None], list[Path]], None] | None = None) -> None:
+        """`each` extends the prefixes of one length at the same time, in lives of their own."""
         executor = self._executor = Executor(self._runner, skips_resets="read-only" in self._prunings)
         self._observe(executor.root)
         frontier = [] if executor.root.step.ends_run else [self._keep(executor.root)]
-        while frontier and len(self.levels) < bound:
-            level = Level()
-            self.levels.append(level)
-            extended = []
-            earlier_calls = self.solver.calls
-            for prefix in frontier:
+
+        def extend(prefix: Path) -> None:
+            level = self.levels[-1]
+            with executor.apart() if each else nullcontext(executor) as lane:
                 for choice in self._choices(prefix.step):
-                    for path, is_new in symex(executor, self.solver, prefix, choice):
+                    for path, is_new in symex(lane, self.solver, prefix, choice):
                         if is_new and self._survives(path, level) and len(self.levels) < bound:
-                            extended.append(path)
+                            frontier.append(path)
                         self._observe(path)
-                    level.solver_calls = self.solver.calls - earlier_calls
-            frontier = extended
+                    level.solver_calls = self.solver.calls - sum(earlier.solver_calls for earlier in self.levels[:-1])
+
+        while frontier and len(self.levels) < bound:
+            self.levels.append(Level())
+            prefixes, frontier = frontier, []
+            (each or _in_turn)(extend, prefixes)
 
     def _survives(self, path: Path, level: Level) -> bool:
         level.paths += 1
@@ -80,3 +84,8 @@ class Contest:
         for pruning in self._prunings.values():
             pruning.keep(path)
         return path
+
+
+def _in_turn(extend: Callable[[Path], None], prefixes: list[Path]) -> None:
+    for prefix in prefixes:
+        extend(prefix)

@@ -1,6 +1,8 @@
 """Runs one event after a path, with as few restarts as it can."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from copy import copy
 
 from droidconc.explore.choices import Choice
 from droidconc.explore.path import Path, with_inputs
@@ -17,6 +19,16 @@ class Executor:
         self.root = Path(runner.restart())
         self._at: Path | None = self.root
         self.divergences = 0  # Runs that did not do what an earlier run or the solver predicted.
+
+    @contextmanager
+    def apart(self) -> Iterator["Executor"]:
+        """The same for a life of its own, which has not begun."""
+        other = copy(self)
+        other._at, other.divergences = None, 0
+        try:
+            yield other
+        finally:
+            self.divergences += other.divergences
 
     def run(self, prefix: Path, choice: Choice, inputs: Mapping[Expr, Value]) -> Path:
         """Extends `prefix`, after changing the parameters that `inputs` names, which may be those of earlier events.

@@ -64,23 +64,28 @@ def among(option: str, given: Sequence[str], known: Sequence[str], **groups: Seq
 
 def explore(run: Run, plan: Plan) -> Summary:
     choices = choices_among(plan.kinds, by_handlers="views" in plan.prunings, app=run.app)
-    chance = Random(run.app.seed)
+    chances = [Random(run.app.seed + (lane << 32)) for lane in range(run.app.lanes)]
+    each = run.app.each
 
     def observe(path: Path) -> None:
         run.findings.propose(path.events, path.step)
 
     run.details = lambda: {"kinds": plan.kinds}
     if plan.strategy == "monkey":
-        return run.perform(lambda: monkey(run.runner, plan.kinds, chance, run.findings.propose))
+        return run.perform(
+            lambda: each(lambda chance: monkey(run.runner, plan.kinds, chance, run.findings.propose), chances)
+        )
     if plan.strategy == "crawl":
-        return run.perform(lambda: crawl(Walk(run.runner, choices, "off", observe), chance))
+        return run.perform(
+            lambda: each(lambda chance: crawl(Walk(run.runner, choices, "off", observe), chance), chances)
+        )
     if plan.strategy == "auto":
-        auto = Auto(run.runner, choices, run.app.scope.branches, chance, observe)
+        auto = Auto(run.runner, choices, run.app.scope.branches, chances[0], observe)
         run.details = lambda: {"kinds": plan.kinds, "solver_calls": auto.solver.calls}
-        return run.perform(auto.search)
+        return run.perform(lambda: each(Auto.search, [auto, *map(auto.twin, chances[1:])]))
     contest = Contest(run.runner, choices, plan.prunings, observe)
     run.details = lambda: _details(contest, plan)
-    return run.perform(lambda: contest.search(plan.bound))
+    return run.perform(lambda: contest.search(plan.bound, each if run.app.lanes > 1 else None))
 
 
 def _details(contest: Contest, plan: Plan) -> Summary:

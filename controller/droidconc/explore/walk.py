@@ -27,6 +27,12 @@ class Walk:
         self.offered: dict[Action, Choice] = {}
         self.taken: list[Action] = []  # The action of each of the path's events.
 
+    def twin(self, observe: Callable[[Path], None]) -> "Walk":
+        """Another walk with the same model."""
+        twin = Walk(self._runner, self._choices, self._mode, observe)
+        twin.model = self.model
+        return twin
+
     @property
     def is_over(self) -> bool:
         return not self.offered or len(self.path) >= MAX_LENGTH

@@ -14,7 +14,7 @@ from droidconc.runner.app import AppRunner
 
 Opener = Callable[[], AbstractContextManager[AppRunner]]
 
-_CLOSE_SECONDS = 5
+CLOSE_SECONDS = 600  # A sandbox closes at once, but a device first gets the app's data back.
 
 
 class OwnWorker:
@@ -58,7 +58,7 @@ class ProcessWorker:
 
     def close(self) -> None:
         self._process.terminate()
-        self._process.join(_CLOSE_SECONDS)
+        self._process.join(CLOSE_SECONDS)
         self._process.kill()
         self._process.join()
 

@@ -45,7 +45,9 @@ class Pool:
         self._idle = deque(self._seats)
         self._changed = threading.Condition()
         self._last_loss: Exception = TargetError("the pool is closed")
+        self.started = len(starts)
         self.losses = 0
+        self.on_loss: Callable[[Exception], None] = lambda _: None
 
     @property
     def size(self) -> int:
@@ -108,6 +110,8 @@ class Pool:
         while True:
             seat.worker.close()
             with self._changed:
+                if seat in self._seats and not seat.deaths:
+                    self.on_loss(error)
                 self.losses += 1
                 self._last_loss = error
                 seat.deaths += 1

@@ -1,0 +1,73 @@
+"""Opens a TARGET as many times as --jobs, --device and --ray ask."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import replace
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+from droidconc.cli import devices, running
+from droidconc.dex.apk import open_apk
+from droidconc.errors import InputError
+from droidconc.pool.app import PooledApp
+from droidconc.pool.local import OwnWorker, ProcessWorker
+from droidconc.pool.pool import Pool
+from droidconc.pool.recipe import Recipe
+from droidconc.runner.app import AppRunner
+from droidconc.targets.device.consent import ask_consent
+from droidconc.targets.device.options import PACKAGE, DeviceOptions, is_package
+from droidconc.ui.text import warn
+
+
+@contextmanager
+def open_pool(
+    target: str, scope: Sequence[str] | None, config: Path | None, seed: int, jobs: int | None, ray: str | None
+) -> Iterator[Pool]:
+    if devices.chosen and jobs not in (None, len(devices.chosen)):
+        raise InputError("--jobs counts sandboxes; a device runs one job, so give --device once for each")
+    if ray is not None and find_spec("ray") is None:
+        raise InputError("--ray needs Ray: install droidconc with its extra, as droidconc[ray]")
+    places = _agreed(target) if len(devices.chosen) > 1 or ray is not None else devices.chosen
+    sandbox = Recipe(_open, target, scope or (), config, seed)
+    recipes = [replace(sandbox, device=device) for device in places] or [sandbox]
+    if ray is not None:
+        from droidconc.pool.cluster import open_cluster
+
+        opening: AbstractContextManager[Pool] = open_cluster(ray, recipes, jobs)
+    else:
+        recipes *= 1 if places else jobs or 1
+        opening = closing(Pool([partial(ProcessWorker if len(recipes) > 1 else OwnWorker, each) for each in recipes]))
+    with opening as pool:
+        if pool.size > 1:
+            pool.on_loss = lambda error: warn("a worker's share goes to the others", [str(error)])
+        yield pool
+
+
+@contextmanager
+def open_lanes(
+    target: str, scope: Sequence[str] | None, config: Path | None, seed: int, jobs: int | None, ray: str | None
+) -> Iterator[AppRunner]:
+    """The same as one app. A single copy on this host needs no pool."""
+    if (jobs or 1) == 1 and len(devices.chosen) <= 1 and ray is None:
+        with running.open_target(target, scope, config, seed) as app:
+            yield app
+    else:
+        with open_pool(target, scope, config, seed, jobs, ray) as pool:
+            yield PooledApp(pool, seed)
+
+
+def _agreed(target: str) -> list[DeviceOptions]:
+    """A worker has no terminal, so the user is asked here, once for all the devices."""
+    if not all(each.yes for each in devices.chosen):
+        package = target if is_package(target) else open_apk(Path(target)).manifest.package
+        if not PACKAGE.fullmatch(package):
+            raise InputError(f"{target} has the package name {package!r}, which Android refuses")
+        ask_consent(package, ", ".join(each.serial or "the device" for each in devices.chosen))
+    return [replace(each, yes=True) for each in devices.chosen]
+
+
+def _open(recipe: Recipe) -> AbstractContextManager[AppRunner]:
+    """Runs in the worker's process, which has not seen the command line."""
+    devices.chosen[:] = [recipe.device] if recipe.device else []
+    return running.open_target(recipe.target, recipe.scope, recipe.config, recipe.seed)
