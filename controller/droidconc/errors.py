@@ -7,6 +7,12 @@ class DroidconcError(Exception):
     status: int
 
 
+class GoalMissedError(DroidconcError):
+    """A trace does not do what it was given for."""
+
+    status = 1
+
+
 class InputError(DroidconcError):
     """A file or an option is wrong."""
 

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from droidconc.minimize.goals import Goal
 from droidconc.minimize.oracle import Events, Observation, Outcome
@@ -11,6 +12,7 @@ from droidconc.model.event import Event
 from droidconc.model.screen import Rect
 from droidconc.model.step import SCREEN, Step, Write
 from droidconc.runner.app import AppRunner
+from droidconc.runner.protocol import Mode
 
 TAPS = 500
 _DIALOG = Rect(30, 220, 330, 420)
@@ -21,44 +23,63 @@ def random_taps(seed: int, count: int = TAPS) -> Events:
     return tuple(Event.of("tap", x=chance.randrange(360), y=chance.randrange(640)) for _ in range(count))
 
 
-@dataclass
-class _Node:
+class _Edge(NamedTuple):
     step: Step
     observation: Observation
-    children: dict[Event, "_Node"] = field(default_factory=dict)
+    state: "_State"
+
+
+@dataclass(eq=False)
+class _State:
+    events: Events  # What leads to it.
+    edges: dict[Event, _Edge] = field(default_factory=dict)
 
 
 class RecordedApp:
-    """One seed gives one run in the sandbox, so a sequence that has run before is answered from a record."""
+    """One seed gives one run in the sandbox, so what has run before is answered from a record.
 
-    def __init__(self, app: AppRunner) -> None:
+    With `skips_idle`, a tap that took none of the app's branches and changed nothing on the screen, in storage or among
+    the timers counts as leaving the state as it was. Most random taps are such, so far fewer sequences are new.
+    """
+
+    def __init__(self, app: AppRunner, *, skips_idle: bool = False) -> None:
         self._app = app
-        self._roots: dict[bool, _Node] = {}
+        self._skips_idle = skips_idle
+        self._launches: dict[Mode, _Edge] = {}
 
     def run(self, events: Events, goal: Goal, *, shadowed: bool = False) -> Outcome:
         observations = []
-        for node in self.nodes(events, shadowed=shadowed):
-            before, goal = goal, goal.after(node.step)
-            observations.append(node.observation._replace(advances=goal != before))
+        for edge in self.edges(events, "inputs" if shadowed else "off"):
+            before, goal = goal, goal.after(edge.step)
+            observations.append(edge.observation._replace(advances=goal != before))
             if goal.is_empty:
                 return Outcome(len(observations) - 1, observations)
         return Outcome(None, observations)
 
-    def nodes(self, events: Events, *, shadowed: bool = False) -> Iterator[_Node]:
-        live = enumerate(self._app.steps(events, "inputs" if shadowed else "off"))
-
-        def really(position: int) -> _Node:
-            step = next((step for index, step in live if index == position), Step())
-            return _Node(Step(branches=step.branches, crash=step.crash, activity=step.activity), observe(step))
-
-        node = self._roots[shadowed] = self._roots.get(shadowed) or really(0)
-        yield node
-        for position, event in enumerate(events, 1):
-            if node.step.ends_run:
+    def edges(self, events: Events, mode: Mode = "off") -> Iterator[_Edge]:
+        live = None  # The state that the real app is in.
+        if mode not in self._launches:
+            self._launches[mode] = _edge(self._app.restart(mode), live := _State(()))
+        yield (edge := self._launches[mode])
+        for event in events:
+            if edge.step.ends_run:
                 return
-            if event not in node.children:
-                node.children[event] = really(position)
-            yield (node := node.children[event])
+            state = edge.state
+            if event not in state.edges:
+                if live is not state:
+                    start = len(live.events) if live else 0
+                    if live is None:
+                        self._app.restart(mode)
+                    for earlier in state.events[start:]:
+                        self._app.fire(earlier)
+                step = self._app.fire(event)
+                is_idle = self._skips_idle and mode == "off" and not (step.branches or step.writes or step.ends_run)
+                state.edges[event] = _edge(step, live := state if is_idle else _State((*state.events, event)))
+            yield (edge := state.edges[event])
+
+
+def _edge(step: Step, state: _State) -> _Edge:
+    return _Edge(Step(branches=step.branches, crash=step.crash, activity=step.activity), observe(step), state)
 
 
 @dataclass

@@ -12,7 +12,7 @@ from statistics import mean, median
 from typing import NamedTuple
 
 from droidconc.minimize.goals import Goal
-from droidconc.minimize.judge import Judge
+from droidconc.minimize.nd3min import get_passing
 from droidconc.minimize.oracle import Events, Outcome
 from droidconc.minimize.parameters import Parameters, Tally
 from droidconc.minimize.schedulers import SCHEDULERS
@@ -32,20 +32,28 @@ class Row(NamedTuple):
 
 def flaky(app: RecordedApp, activity: str, seed: str) -> FlakyOracle:
     goal = Goal(activities=frozenset([activity]))
-    return FlakyOracle(app, goal, random.Random(seed), dropped=0.01, dialog_at_launch=0.25, dialog_later=0.005)
+    return FlakyOracle(
+        app, goal, random.Random(activity + seed), dropped=0.01, dialog_at_launch=0.25, dialog_later=0.005
+    )
 
 
 def cases(app: RecordedApp, traces: Sequence[Events]) -> Iterator[tuple[str, Events]]:
     """Each activity but the first, with a trace that reaches it 18 times in 20."""
-    reached = {trace: dict.fromkeys(node.step.activity for node in app.nodes(trace)) for trace in traces}
+    reached = {trace: dict.fromkeys(edge.step.activity for edge in app.edges(trace)) for trace in traces}
     first = next(iter(reached[traces[0]]))
     for activity in sorted({name for names in reached.values() for name in names} - {first, ""}):
-        judge = Judge(flaky(app, activity, "selection"), Parameters(), (), [])
-        if trace := next((trace for trace in traces if activity in reached[trace] and judge.passes(trace)), None):
+        oracle = flaky(app, activity, "selection")
+        if trace := next((trace for trace in traces if activity in reached[trace] and passes(oracle, trace)), None):
             yield activity, trace
 
 
-def measure(app: RecordedApp, activity: str, trace: Events, scheduler: str, tried: dict[Events, Tally]) -> Row:
+def passes(oracle: FlakyOracle, trace: Events) -> bool:
+    return get_passing(1, lambda _: trace, oracle, SCHEDULERS["greedy"], Parameters(round_size=1)) is not None
+
+
+def measure(
+    app: RecordedApp, exact: RecordedApp, activity: str, trace: Events, scheduler: str, tried: dict[Events, Tally]
+) -> Row:
     oracle = flaky(app, activity, scheduler)
 
     class Watched:
@@ -60,7 +68,7 @@ def measure(app: RecordedApp, activity: str, trace: Events, scheduler: str, trie
     # The trace was chosen for passing a harder test, so bad luck in the check of the input does not leave a gap.
     minimisation = Minimisation(trace, Watched(), Method(scheduler, input_threshold=1))
     minimisation.perform()
-    outcomes = flaky(app, activity, "reliability").run([minimisation.trace] * _RELIABILITY_RUNS)
+    outcomes = flaky(exact, activity, "reliability").run([minimisation.trace] * _RELIABILITY_RUNS)
     reliability = mean(outcome.reached is not None for outcome in outcomes)
     return Row(minimisation.runs, minimisation.rounds, len(minimisation.trace), reliability)
 
@@ -75,11 +83,11 @@ def main() -> None:
     rates: Counter[int] = Counter()
     for path in sorted(options.folder.glob("*.apk")):
         with open_app(path) as runner:
-            app = RecordedApp(runner)
+            app, exact = RecordedApp(runner, skips_idle=True), RecordedApp(runner)
             for activity, trace in cases(app, [random_taps(seed) for seed in range(options.traces)]):
                 for scheduler in options.schedulers:
                     tried: dict[Events, Tally] = {}
-                    rows[scheduler].append(measure(app, activity, trace, scheduler, tried))
+                    rows[scheduler].append(measure(app, exact, activity, trace, scheduler, tried))
                     print(activity, scheduler, rows[scheduler][-1], flush=True)
                     if scheduler == "round-robin":
                         rates.update(round(20 * tally.rate) for tally in tried.values())

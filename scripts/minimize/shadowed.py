@@ -32,9 +32,9 @@ def goals(app: RecordedApp, trace: Events) -> list[str]:
     """A branch for each event that covers a new one, the latest first."""
     covered: set[str] = set()
     found = []
-    for node in app.nodes(trace):
-        found += sorted(node.step.branches - covered)[:1]
-        covered |= node.step.branches
+    for edge in app.edges(trace):
+        found += sorted(edge.step.branches - covered)[:1]
+        covered |= edge.step.branches
     return found[::-1]
 
 

@@ -7,6 +7,8 @@ import typer
 from droidconc.cli.devices import with_device_options
 from droidconc.cli.doctor import doctor
 from droidconc.cli.explore import demo, explore
+from droidconc.cli.export import export
+from droidconc.cli.minimize import minimize
 from droidconc.cli.reach import reach
 from droidconc.cli.replay import replay
 from droidconc.cli.trace import trace
@@ -19,7 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (demo, explore, reach, replay, trace, doctor):
+for command in (demo, explore, reach, minimize, replay, export, trace, doctor):
     app.command()(with_device_options(command))
 
 

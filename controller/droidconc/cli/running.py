@@ -22,7 +22,7 @@ from droidconc.ui.outcome import print_outcome
 from droidconc.ui.progress import show_progress
 
 _DEFAULT_SECONDS = 570  # It leaves time to confirm the last findings within ten minutes.
-_INTERRUPTED = 130
+INTERRUPTED = 130
 
 
 def make_budget(time: str | None, events: int | None) -> Budget:
@@ -45,17 +45,22 @@ def open_target(
 
 
 def watch(run: Run, work: Callable[[], Summary]) -> Summary:
-    """Shows the run's progress. One Ctrl-C lets it finish in good order; a second stops it at once."""
+    """Shows the run's progress."""
+    catch_interrupts(run.budget)
+    with show_progress(run):
+        return work()
+
+
+def catch_interrupts(budget: Budget) -> None:
+    """One Ctrl-C lets the work finish in good order; a second stops it at once."""
 
     def interrupt(*_: object) -> None:
-        if run.budget.interrupted:
+        if budget.interrupted:
             raise KeyboardInterrupt
-        run.budget.interrupted = True
+        budget.interrupted = True
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, interrupt)
-    with show_progress(run):
-        return work()
 
 
 def conclude(run: Run, summary: Summary, target: str, *, as_json: bool, goal_missed: bool = False) -> NoReturn:
@@ -64,4 +69,4 @@ def conclude(run: Run, summary: Summary, target: str, *, as_json: bool, goal_mis
     else:
         print_outcome(summary, run.folder.path, target)
     interrupted = summary["stopped"] == "interrupted"
-    raise typer.Exit(1 if summary["crashes"] or goal_missed else _INTERRUPTED if interrupted else 0)
+    raise typer.Exit(1 if summary["crashes"] or goal_missed else INTERRUPTED if interrupted else 0)

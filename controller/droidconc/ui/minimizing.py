@@ -1,0 +1,76 @@
+"""What `minimize` shows while it works, and afterwards."""
+
+import math
+import shlex
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.console import Console
+from rich.live import Live
+
+from droidconc.minimize.command import MinimizeRun
+from droidconc.results.run import Summary
+from droidconc.ui.text import counted, plain
+
+_LINE_EVERY_SECONDS = 5
+_EVENTS_SHOWN = 40
+_STOPPED = {"time": "at the time limit", "events": "at the limit of events", "interrupted": "when interrupted"}
+
+
+@contextmanager
+def show_minimizing(run: MinimizeRun) -> Iterator[None]:
+    console = Console(stderr=True)
+    if console.is_terminal:
+        with Live(get_renderable=lambda: plain(_status(run)), console=console, transient=True):
+            yield
+        return
+    done = threading.Event()
+
+    def print_lines() -> None:
+        while not done.wait(_LINE_EVERY_SECONDS):
+            print(_status(run), file=sys.stderr)
+
+    threading.Thread(target=print_lines, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
+def _status(run: MinimizeRun) -> str:
+    minimisation, start = run.minimisation, f"{run.budget.seconds:.0f} s: "
+    if not minimisation.input_check.runs:
+        return f"{start}checking the input, {counted(run.budget.restarts, 'run')} so far"
+    lengths = f"{len(minimisation.trace):,} of {counted(len(minimisation.original), 'event')}"
+    return f"{start}{lengths} left after {counted(minimisation.runs, 'run')}"
+
+
+def print_minimized(run: MinimizeRun, summary: Summary, folder: Path, target: str) -> None:
+    console = Console(highlight=False)
+
+    def say(text: str = "", style: str = "") -> None:
+        console.print(plain(text, style), soft_wrap=True)
+
+    lengths = f"{counted(summary['original_length'], 'event')} to {summary['length']:,}"
+    say(f"Minimised {lengths} in {counted(summary['runs'], 'run')} and {summary['seconds']:.0f} s", "bold")
+    say(f"Goal: {summary['goal'] or 'not yet known'}")
+    for number, event in enumerate(run.trace.events[:_EVENTS_SHOWN], 1):
+        say(f"  {number}. {event}")
+    if summary["length"] > _EVENTS_SHOWN:
+        say(f"  and {summary['length'] - _EVENTS_SHOWN:,} more")
+    if summary["stopped"] != "done":
+        say(f"This was the shortest trace {_STOPPED[summary['stopped']]}. It has had no final check.", "yellow")
+    else:
+        # Rounded down, as they are lower bounds.
+        rate, reliable, minimal = (f"{math.floor(100 * each + 1e-9)}%" for each in summary["bounds"].values())
+        say(
+            f"It reached the goal in {summary['successes']} of {counted(summary['trials'], 'further run')}.",
+            "" if summary["passed"] else "yellow",
+        )
+        say(f"The chance that its rate is at least {rate} is {reliable}; that no one event can go, {minimal}.", "dim")
+    path = str(folder / summary["trace"])
+    say(f"  {shlex.join(['droidconc', 'replay', target, path])}", "cyan")
+    say(f"  {shlex.join(['droidconc', 'export', path, '--format', 'steps'])}", "cyan")
