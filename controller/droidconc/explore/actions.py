@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from droidconc.explore.choices import Choice
-from droidconc.model.event import Event
+from droidconc.model.event import ANYWHERE, Event
 from droidconc.model.screen import Screen, Trait, Widget
 from droidconc.model.step import Step
 
@@ -34,6 +34,8 @@ def actions_on(step: Step, choices: list[Choice]) -> dict[Action, Choice]:
     for choice in choices:
         widget, label = _subject(choice.event, step.screen)
         action = Action(Family(step.activity, choice.event.kind, widget), window, label)
+        if choice.event.kind in ANYWHERE:
+            action = Action(Family("", choice.event.kind, label), "", "")
         twins = 1
         while action in found:
             twins += 1
@@ -44,7 +46,7 @@ def actions_on(step: Step, choices: list[Choice]) -> dict[Action, Choice]:
 
 @lru_cache(maxsize=8192)
 def _subject(event: Event, screen: Screen) -> tuple[str, str]:
-    manner = " ".join(str(value) for name, value in event.parameters if name not in _DATA)
+    manner = " ".join(str(value) for name, value in event.parameters if name not in _DATA and ":" not in name)
     if "to_x" in dict(event.parameters):
         manner += str([(event.number(f"to_{axis}") - event.number(axis)) // 100 for axis in "xy"])
     widget = event.widget.find(screen) if event.widget else None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from copy import copy
 from random import Random
 
-from droidconc.explore.actions import Action
+from droidconc.explore.actions import Action, Family
 from droidconc.explore.choices import Choices
 from droidconc.explore.flips import Flips
 from droidconc.explore.path import Path
@@ -38,7 +38,7 @@ class Auto:
         self.walk = Walk(runner, choices, "state", self._learn)
         self.prospects = Prospects(branches)
         self.flips = Flips(self.solver)
-        self._known: set[Action] = set()
+        self._known: set[Action | Family] = set()
         self._misses: Counter[Action] = Counter()  # How often a route to each has failed.
         self._events = self._progress = 0
 
@@ -107,15 +107,14 @@ class Auto:
         walk = self.walk
         self._observe(path)
         covered = self.prospects.cover(path)
-        families = {action.family for action in self._known}
         new = [action for action in walk.offered if action not in self._known]
-        self._known.update(new)
+        found = 0.7 if any(action.family not in self._known for action in new) else 0.15 if new else 0
+        self._known.update(new, (action.family for action in new))
         if not len(path):
             return
         self._events += 1
         if covered:
             self._progress = self._events
-        found = 0.7 if any(action.family not in families for action in new) else 0.15 if new else 0
         self.prospects.learn(walk.taken[-1], path, 1 if covered else found)
         self.flips.observe(path, walk.taken)
 
