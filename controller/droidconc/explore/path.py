@@ -10,6 +10,9 @@ from droidconc.model.evaluate import evaluate
 from droidconc.model.event import Event
 from droidconc.model.expr import TRUE, Expr, Value, const, substitute, var
 from droidconc.model.step import Decision, Step, Write
+from droidconc.runner.screens import digest
+
+_DEEPEST = 200  # A term that events keep building on is then replaced by its value, which bounds every recursion.
 
 
 class Slot(NamedTuple):
@@ -86,7 +89,7 @@ class Path:
         changed = [location for location, write in step.writes.items() if _assign(store, location, write, replacements)]
         events = (*self.events, event)
         if step.opaque:  # Nothing is known of what it wrote, so only this very sequence is known to end here.
-            store["opaque"] = Slot("", repr(events), None)
+            store["opaque"] = Slot("", digest((store.get("opaque"), event) if self.step.opaque else events), None)
         return Path(step, self, choice, events, inputs, store, domain, (*decisions.values(),), (*changed,))
 
     def _recall(self, variable: Expr, value: Value) -> Expr:
@@ -100,11 +103,11 @@ class Path:
 def _assign(store: dict[str, Slot], location: str, write: Write, replacements: dict[Expr, Expr]) -> bool:
     """Whether the write changes the store. `g = input` does even where the values match (Contest, section 4.4)."""
     term = write.term and substitute(write.term, replacements)
-    if term is not None and not term.variables:
+    if term is not None and (not term.variables or term.depth > _DEEPEST):
         term = None
     before = store.get(location, Slot(write.old, write.old, None))
     if before.value != write.old:  # Library code wrote it in between, so the initial value proves nothing any more.
-        before = Slot(f"lost {before}", write.old, None)
+        before = Slot(f"lost {digest((before.initial, before.value))}", write.old, None)
     store[location] = Slot(before.initial, write.new, term)
     if term is None and write.new == before.initial:
         del store[location]

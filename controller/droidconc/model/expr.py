@@ -17,13 +17,14 @@ _interned: "WeakValueDictionary[tuple[object, ...], Expr]" = WeakValueDictionary
 class Expr:
     """Made only by `const`, `var` and `apply`. `value` is a constant's value or a variable's name."""
 
-    __slots__ = ("__weakref__", "args", "op", "sort", "value", "variables")
+    __slots__ = ("__weakref__", "args", "depth", "op", "sort", "value", "variables")
 
     op: str
     sort: str
     args: tuple["Expr", ...]
     value: Value
     variables: frozenset["Expr"]
+    depth: int
 
     def __repr__(self) -> str:
         if self.args:
@@ -40,6 +41,7 @@ def _make(op: str, sort: str, args: tuple[Expr, ...], value: Value) -> Expr:
         expr = Expr()
         expr.op, expr.sort, expr.args, expr.value = key
         expr.variables = frozenset([expr]) if op == "var" else frozenset().union(*(arg.variables for arg in args))
+        expr.depth = 1 + max([arg.depth for arg in args], default=0)
         _interned[key] = expr
     return expr
 
