@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 
-/** What the device holds before the app starts: two songs, a picture and two contacts. */
+/** What the device holds before the app starts: two songs, a picture, some documents and two contacts. */
 public final class Samples {
   public static final int SONG_MILLIS = 180_000;
 
@@ -31,6 +31,9 @@ public final class Samples {
       write(file(song), WAV);
     }
     write(PICTURE, PNG);
+    for (var document : Downloads.FILES.entrySet()) {
+      write(Storage.EXTERNAL + "/Download/" + document.getKey(), document.getValue());
+    }
   }
 
   /** What a user would pick from a collection or by a MIME type, or null. */
