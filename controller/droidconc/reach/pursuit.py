@@ -64,7 +64,8 @@ class Pursuer:
         pursuit.needs = repr(goals[0].conditions[-1])[:200] if goals[0].conditions else ""
         iterations = _FIRST_ITERATIONS << min(pursuit.searches + 3 * (pursuit.events is not None), _MAX_SEARCHES - 1)
         pursuit.searches += 1
-        search = Search(model, self.solving, self.heuristics, pursuit.effort)
+        present = self.recorder.present if pursuit.events is None else None
+        search = Search(model, self.solving, self.heuristics, pursuit.effort, present)
         search.reuses_witnesses = pursuit.events is None
         known, validations, gave_up = pursuit.events, 0, self.solving.gave_up
         for candidate in search.candidates(goals, iterations, self.check):
@@ -85,10 +86,11 @@ class Pursuer:
 
     def _validate(self, candidate: Candidate, pursuit: Pursuit) -> bool:
         recorder, evidence = self.recorder, pursuit.target.evidence
-        recorder.restart()
-        for event in candidate.prefix.events:
-            if recorder.state != ENDED:
-                recorder.fire(event)
+        if not (recorder.present and recorder.events == candidate.prefix.events):
+            recorder.restart()
+            for event in candidate.prefix.events:
+                if recorder.state != ENDED:
+                    recorder.fire(event)
         ran = 0
         astray = None
         for summary, _, parameters in candidate.moves:

@@ -11,7 +11,7 @@ from droidconc.model.step import SCREEN, WIDGETS, WORLD, Decision, Step
 from droidconc.reach.model import Model
 from droidconc.reach.names import Names, owner_of, reference, stored
 from droidconc.reach.screens import read_state
-from droidconc.reach.summary import ENDED, Summary, Witness
+from droidconc.reach.summary import ENDED, Present, Summary, Witness
 from droidconc.reach.terms import OBJECT, is_location, rewrite
 from droidconc.runner.protocol import Mode, Runner
 
@@ -19,6 +19,7 @@ Assume = Callable[[Mapping[Expr, Value]], None]
 Observer = Callable[[tuple[Event, ...], Step], None]
 
 _MAX_DECISIONS = 300
+_LONGEST_PRESENT = 200  # In events. A test that starts with more is slow to confirm and to shorten.
 
 
 class Recorder:
@@ -43,6 +44,12 @@ class Recorder:
     @property
     def can_assume(self) -> bool:
         return self._assume is not None
+
+    @property
+    def present(self) -> Present | None:
+        """Where a test could go on from, with no restart."""
+        is_usable = self.is_genuine and self.state != ENDED and len(self.events) <= _LONGEST_PRESENT
+        return Present(self.state, Witness(self.events, self._store)) if is_usable else None
 
     def restart(self, mode: Mode = "state") -> Step:
         self.lose()

@@ -17,7 +17,7 @@ from droidconc.model.expr import TRUE, Expr, apply, conjunction, negate, var
 from droidconc.reach.model import Model
 from droidconc.reach.sequences import Candidate, Loop, Partial, effects_on
 from droidconc.reach.solving import Solving
-from droidconc.reach.summary import Summary, Witness
+from droidconc.reach.summary import Present, Summary, Witness
 from droidconc.reach.terms import distance, stride
 
 HEURISTICS = ("equivalent-anchors", "connectors", "increment-decrement")
@@ -27,6 +27,7 @@ _DEMOTION = 12
 _UNMET = 2  # For a condition that the launch does not meet: it will take an anchor, and connectors.
 _REUSE = 3  # For starting from events that were run before. They tend to hold some that are not needed.
 _WITNESSES = 6  # How many of those are tried in each state.
+_LONGEST_DETOUR = 10  # From the present screen to a sequence's start.
 _ALTERNATIVES = 4  # How many paths with the same effect are kept apart.
 _MAX_COMBINATIONS = 256
 _MAX_TIMEOUTS = 2  # Of the solver, in one search. Longer sequences would only ask it harder questions.
@@ -48,7 +49,17 @@ class Effort:
 
 
 class Search:
-    def __init__(self, model: Model, solving: Solving, heuristics: Collection[str], effort: Effort) -> None:
+    def __init__(
+        self,
+        model: Model,
+        solving: Solving,
+        heuristics: Collection[str],
+        effort: Effort,
+        present: Present | None = None,
+    ) -> None:
+        """A sequence that can follow `present` is preferred, since it saves a restart."""
+        self._present = present
+        self._detours = dict(model.routes(present.state)) if present else {}
         self._model = model
         self._solving = solving
         self._heuristics = heuristics
@@ -115,6 +126,9 @@ class Search:
 
     def _complete(self, partial: Partial, demotion: int) -> None:
         model = self._model
+        if candidate := self._from_present(partial):
+            heapq.heappush(self._worklist, (_cost(partial) + demotion - 1, -next(self._order), demotion, candidate))
+            return
         prefixes = [Witness((), model.launched)] if partial.state == model.start else []
         if self.reuses_witnesses:
             others = sorted(filter(None, (each.witness for each in model.leaving[partial.state])), key=_length)
@@ -125,6 +139,17 @@ class Search:
                 # A loop's rounds are left out, or every way of unrolling it would be tried first.
                 priority = _cost(partial) + len(prefix.events) + _REUSE * bool(prefix.events) + demotion
                 heapq.heappush(self._worklist, (priority, -next(self._order), demotion, candidate))
+
+    def _from_present(self, partial: Partial) -> Candidate | None:
+        detour = self._detours.get(partial.state)
+        if self._present is None or detour is None or len(detour) > _LONGEST_DETOUR:
+            return None
+        for hop in reversed(detour):
+            conditions = _merged([hop], self._model.handlers[hop.source, hop.action], is_anchor=False)
+            if (longer := partial.after(hop, "connector", conditions, self._model)) is None:
+                return None
+            partial = longer
+        return partial.completed(self._present.witness, self._model, self._solving)
 
     def _extend(self, partial: Partial, demotion: int) -> None:
         first = partial.parts[0]

@@ -25,6 +25,13 @@ class Witness(NamedTuple):
     store: Mapping[str, Expr]
 
 
+class Present(NamedTuple):
+    """The life that the app is in."""
+
+    state: str
+    witness: Witness
+
+
 class Flip(NamedTuple):
     """A way off a known path: its first decisions, and then another arm."""
 
