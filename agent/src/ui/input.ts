@@ -1,7 +1,7 @@
 /** Injects input at a window's ViewRootImpl, so that it passes through the same stages as a real finger's. */
 
 import { lazy } from "../jni/members.js";
-import type { Thread } from "../jni/thread.js";
+import type { Thread, Value } from "../jni/thread.js";
 import { toF } from "../run/numbers.js";
 import { android, frameworkClass, windows } from "./views.js";
 
@@ -25,6 +25,15 @@ function times(T: Thread, action: number): [down: bigint, now: bigint] {
 /** For the time of each MotionEvent of the current gesture, how far along its stroke it lies. */
 export const progress = new Map<bigint, number>();
 
+export function motion(T: Thread, action: number, x: number, y: number, eighths = 0): Value {
+  const [down, now] = times(T, action);
+  if (action === DOWN) progress.clear();
+  progress.set(now, eighths);
+  const event = android.obtainTouch.call(T, down, now, action, toF(x), toF(y), 0);
+  android.setSource.call(T, event, TOUCHSCREEN);
+  return event;
+}
+
 /**
  * `x` and `y` are on the screen, `eighths` of the way along a stroke. If the press closed the window, the rest of the
  * gesture goes nowhere.
@@ -33,11 +42,7 @@ export function touch(T: Thread, window: number, action: number, x: number, y: n
   const root = windows(T).at(window)?.root;
   if (root === undefined) return;
   const frame = android.frame.get(T, root);
-  const [down, now] = times(T, action);
-  if (action === DOWN) progress.clear();
-  progress.set(now, eighths);
-  const event = android.obtainTouch.call(T, down, now, action, toF(x), toF(y), 0);
-  android.setSource.call(T, event, TOUCHSCREEN);
+  const event = motion(T, action, x, y, eighths);
   android.offsetLocation.call(T, event, ...android.rectEdges.slice(0, 2).map((edge) => toF(-(edge.get(T, frame) as number))));
   android.dispatch.call(T, root, event);
 }

@@ -23,6 +23,7 @@ function resolve(T: Thread) {
   const listeners = load("view.View$ListenerInfo");
   const resources = load("content.res.Resources");
   return {
+    level: load("os.Build$VERSION").staticField("SDK_INT", "I").get(T) as number,
     /** The widgets that hold a value. */
     holders: new Map(HOLDERS.map((name) => [name, load(`widget.${name}`)])),
     newBundle: load("os.Bundle").method("<init>()V"),

@@ -8,7 +8,7 @@ import { classOf } from "../run/classes.js";
 import { app } from "../run/life.js";
 import { toF } from "../run/numbers.js";
 import { step } from "../shadow/record.js";
-import { touch } from "./input.js";
+import { motion } from "./input.js";
 import { SET_PROGRESS } from "./nodes.js";
 import { childrenOf } from "./screen.js";
 import { android, windows } from "./views.js";
@@ -43,6 +43,10 @@ function textEntry(T: Thread, view: Ref): Entry | null {
   return ["text", 0, Math.min(0x7fffffff, ...limits), [], accepted];
 }
 
+function leastOf(T: Thread, bar: Ref): number {
+  return android.level >= 26 ? number(T, bar, "getMin") : 0;
+}
+
 function yearOf(T: Thread, picker: Ref, getter: string): number {
   return new Date(Number(invoke(T, picker, `${getter}()J`))).getUTCFullYear();
 }
@@ -59,7 +63,7 @@ export function entryOf(T: Thread, view: Ref): Entry | null {
       return textEntry(T, view);
     case "AbsSeekBar":
       if (isA(T, "RatingBar", view) && invoke(T, view, "isIndicator()Z") !== 0) return null;
-      return ["set", number(T, view, "getMin"), number(T, view, "getMax"), values("progress"), ""];
+      return ["set", leastOf(T, view), number(T, view, "getMax"), values("progress"), ""];
     case "NumberPicker":
       return ["set", number(T, view, "getMinValue"), number(T, view, "getMaxValue"), values("value"), ""];
     case "DatePicker":
@@ -99,21 +103,25 @@ export function type(T: Thread, window: number, trail: number[], text: string): 
   );
 }
 
-/** A finger reaches only some of a long slider's values. The rest take its accessibility action, as with TalkBack. */
-function slide(T: Thread, window: number, bar: Ref, value: number, left: number, y: number): void {
-  const [least, greatest, width, start, end] = ["Min", "Max", "Width", "PaddingLeft", "PaddingRight"].map((name) => number(T, bar, `get${name}`));
+/**
+ * A finger reaches only some of a long slider's values. The rest take its accessibility action, as with TalkBack. The
+ * touch goes straight to the slider: a window would queue it, and it would come after that action.
+ */
+function slide(T: Thread, bar: Ref, value: number): void {
+  const least = leastOf(T, bar);
+  const [greatest, width, height, start, end] = ["Max", "Width", "Height", "PaddingLeft", "PaddingRight"].map((name) => number(T, bar, `get${name}`));
   const rounding = isA(T, "RatingBar", bar) ? 0.6 : 0;
   const offset = start + ((value - least - rounding) / Math.max(1, greatest - least)) * (width - start - end);
-  const x = left + Math.max(0, Math.min(width - 1, Math.round(offset)));
-  for (const action of [DOWN, UP]) touch(T, window, action, x, y);
+  const x = Math.max(0, Math.min(width - 1, Math.round(offset)));
+  for (const action of [DOWN, UP]) perform(T, bar, "dispatchTouchEvent(Landroid/view/MotionEvent;)Z", motion(T, action, x, height >> 1));
   if (numberIn(T, bar, "progress") === value) return;
   const bundle = android.newBundle.construct(T);
   perform(T, bundle, "putFloat(Ljava/lang/String;F)V", T.string("android.view.accessibility.action.ARGUMENT_PROGRESS_VALUE"), toF(value));
   perform(T, bar, "performAccessibilityAction(ILandroid/os/Bundle;)Z", SET_PROGRESS, bundle);
 }
 
-/** Sets a slider or a picker. `left` and `y` are its left edge and its middle on the screen. */
-export function pick(T: Thread, window: number, trail: number[], values: number[], left: number, y: number): void {
+/** Sets a slider or a picker. */
+export function pick(T: Thread, window: number, trail: number[], values: number[]): void {
   const view = viewAt(T, window, trail);
   const kind = view && entryOf(T, view)?.[0];
   if (view === undefined || kind === undefined) return;
@@ -122,7 +130,7 @@ export function pick(T: Thread, window: number, trail: number[], values: number[
   announcing(
     () => names.map((name, n) => expectNumber(T, view, name, values[n], inputs[n] ?? null)),
     () => {
-      if (names[0] === "progress") slide(T, window, view, values[0], left, y);
+      if (names[0] === "progress") slide(T, view, values[0]);
       // This is where a value typed into the picker ends up. The public setter would not tell the listener.
       else if (kind === "set") perform(T, view, "setValueInternal(IZ)V", values[0], 1);
       else if (kind === "date") perform(T, view, "updateDate(III)V", ...values);

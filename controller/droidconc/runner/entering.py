@@ -20,7 +20,7 @@ def entering(event: Event, screen: Screen) -> list[tuple[object, ...]]:
         return [("enter", *place, nodes, *values)]
     if event.kind == "text":
         return [("type", *place, *values)]
-    return [("pick", *place, values, widget.bounds.left, widget.bounds.centre[1])]
+    return [("pick", *place, values)]
 
 
 def _trails(parent: Widget, widget: Widget) -> tuple[list[int], list[int]]:
