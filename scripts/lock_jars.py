@@ -18,7 +18,7 @@ SANDBOX = [
     "org.apache.httpcomponents:httpclient:4.0.3",  # Old apps expect it of the platform.
     "org.robolectric:robolectric:4.18.1",
 ]
-# Not on Maven Central. The host has stand-ins for the few of their types that Robolectric links to.
+# Not on Maven Central, and not needed by the parts of Robolectric that the sandbox uses.
 EXCLUDED_GROUPS = ["androidx.test", "androidx.test.espresso"]
 FRAMEWORK = "org.robolectric:android-all-instrumented:15-robolectric-14663667-2-i7"
 
@@ -34,9 +34,9 @@ TOOLS = [
     "com.beust:jcommander:1.64",
     "org.robolectric:android-all:10-robolectric-5803371",  # For the ICU classes of the ART rig.
 ]
-# For the simulated phone: the oldest Android that droidconc supports, and the newest that Robolectric offers.
+# For the tests of the UI driver: the oldest and the newest Android that Robolectric offers.
 PHONE_LOCK = ROOT / "tests/phone/frameworks.lock"
-PHONE = ["org.robolectric:android-all:8.0.0_r4-robolectric-r1", "org.robolectric:android-all:17-robolectric-15733970"]
+PHONE = ["org.robolectric:android-all:7.0.0_r1-robolectric-r1", "org.robolectric:android-all:17-robolectric-16653203"]
 
 
 def with_dependencies(coordinates: Sequence[str], folder: Path) -> list[str]:

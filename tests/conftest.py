@@ -8,12 +8,17 @@ from pathlib import Path
 import pytest
 
 from droidconc.cache import cached
+from phone import parts
 from phone.lab import Lab
 from scripts.art import rig
 from scripts.build import apk, dex, java, products
 from scripts.build.stamps import RECIPES, fingerprint
 
 FIXTURES = Path(__file__).parent / "fixtures"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--attached", action="store_true", help="run test_end_to_end.py on the phone that adb shows")
 
 
 def _built(name, inputs, make):
@@ -64,9 +69,12 @@ def art():
 
 
 @pytest.fixture
-def lab(art, build_apk, tmp_path):
-    """A computer and a simulated phone, on which the app in fixtures/apps/vault is installed."""
+def lab(request, art, build_apk, tmp_path):
+    """A computer and a simulated phone, on which the app in fixtures/apps/vault is installed.
+
+    An indirect parameter chooses the version of its framework.
+    """
     products.build("agent")
-    with closing(Lab(tmp_path, art)) as started:
+    with closing(Lab(tmp_path, art, getattr(request, "param", parts.USUAL))) as started:
         started.install(build_apk("vault"))
         yield started

@@ -2,6 +2,9 @@
 
 let questions = 0;
 
+/** Ends the driver, with no reply. Frida unloads the script when the process exits, too. */
+export class Unloading extends Error {}
+
 /** Blocks this thread, and only this one, until a message of the type comes. */
 export function receive<Body>(type: string): Body {
   let body: Body | undefined;

@@ -1,6 +1,6 @@
 /** Carries out the controller's commands, and answers each with one Step. */
 
-import { explain, receive } from "./controller.js";
+import { explain, receive, Unloading } from "./controller.js";
 import type { Host } from "./hosts/host.js";
 import { stackOf } from "./jni/members.js";
 import { type Thread, Thrown } from "./jni/thread.js";
@@ -43,6 +43,7 @@ export class Driver {
         try {
           send({ reply: this.obey(T, command) });
         } catch (error) {
+          if (error instanceof Unloading) throw error;
           send({ error: error instanceof Thrown ? stackOf(T, error.ref) : explain(error) });
         }
       });

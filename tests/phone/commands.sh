@@ -62,6 +62,9 @@ END
   "am force-stop "*)
     if running "$2"; then kill -KILL "$pid"; fi
     while running "$2"; do sleep 0.01; done ;;
+  "am start -n "*)
+    echo "Starting: Intent { cmp=$3 }"
+    running "${3%/*}" || echo >"/phone/fifo-$(zygote "${3%/*}")" ;;
   "am "* | "wm dismiss-keyguard") ;;
   "input "*) for each in $(ls /phone/pids); do if running "$each"; then echo "$*" >"/phone/fifo-$pid"; fi; done ;;
   "pidof frida-server")
@@ -84,7 +87,9 @@ END
   "app_process "*)
     echo $$ >"/phone/pids/$1"
     mkfifo "/phone/fifo-$$"
+    # A patch comes first, as in an app that updates its own code.
+    code=$(ls "/data/user/0/$1/patch.apk" 2>/dev/null; ls "/data/app/$1"/*.apk)
     exec /system/art/bin/art /none "-Xbootclasspath:/system/art/framework/core.jar:/system/framework.jar" -Xcheck:jni \
-      android.app.ActivityThread "$1" $$ "/data/app/$1/base.apk" "$(cat "/phone/launchers/$1")" "/phone/fifo-$$" ;;
+      android.app.ActivityThread "$1" $$ "$(echo $code | tr " " :)" "$(cat "/phone/launchers/$1")" "/phone/fifo-$$" ;;
   *) fail 255 "Unknown command: $command $*" ;;
 esac

@@ -11,7 +11,6 @@ import stat
 import struct
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import frida
@@ -19,6 +18,7 @@ import frida
 from droidconc.cache import cache_folder
 from droidconc.dex.apk import open_apk
 from phone import parts
+from phone.computer import Computer, wait_until
 from scripts import ROOT
 
 SERIAL = "127.0.0.1:5555"
@@ -41,20 +41,16 @@ NO_VSOCK = [
 ]
 
 
-def wait_until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.05)
-    return result
-
-
-class Lab:
+class Lab(Computer):
     """`state` is the phone's /phone, in which `commands.sh` keeps Android's state, and `data` is its /data."""
 
-    def __init__(self, folder, art):
+    module, serial, root_form = "phone.usb", SERIAL, "su -c {}"
+
+    def __init__(self, folder, art, version=parts.USUAL):
+        self._framework = parts.framework(version)
         self.folder, self.state, self.data = folder, folder / "state", folder / "data"
         self.frida_server = parts.frida_server(frida.__version__)
+        self.options = ("--frida-server", self.frida_server)
         self._tools = parts.adb_tools()
         self._libraries = [self._tools / "usr/lib/x86_64-linux-gnu" / each for each in ("", "android")]
         self._furnish()
@@ -80,34 +76,12 @@ class Lab:
         self._adbd.wait()
 
     def command(self, *words):
-        """The command line that runs `words` on the lab's computer."""
         spaces = ["--user", "--preserve-credentials", "--net", "--pid", "--mount", f"--wd={self.folder}"]
         return ["nsenter", "--target", self._init, *spaces, *map(str, words)]
-
-    def droidconc_command(self, *arguments):
-        return self.command(sys.executable, "-m", "phone.usb", *arguments)
-
-    def start(self, *arguments, stdin=subprocess.DEVNULL, **env):
-        streams = {"stdin": stdin, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        return subprocess.Popen(self.droidconc_command(*arguments), env=self.env | env, text=True, **streams)
-
-    def droidconc(self, *arguments, **options):
-        return self.finish(self.start(*arguments, **options))
-
-    def finish(self, process):
-        out, err = process.communicate(timeout=300)
-        return subprocess.CompletedProcess(process.args, process.returncode, out, err)
 
     def signal(self, process, number):
         """Signals droidconc itself, which is the child of nsenter."""
         os.kill(int(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()), number)
-
-    def adb(self, *arguments):
-        command = self.command("adb", *arguments)
-        return subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=60, check=False).stdout
-
-    def shell(self, line):
-        return self.adb("-s", SERIAL, "shell", line).strip()
 
     def plug_in(self, serial=SERIAL):
         wait_until(lambda: "connected" in self.adb("connect", serial) and f"{serial}\tdevice" in self.adb("devices"))
@@ -121,10 +95,6 @@ class Lab:
         for place in ("app", "user/0", "user_de/0"):
             (self.data / place / manifest.package).mkdir(parents=True, exist_ok=True)
         shutil.copy(apk, self.data / "app" / manifest.package / "base.apk")
-
-    def open_app(self, package):
-        """Starts the app as a person would, and gives its pid."""
-        return int(self.shell(f"pid=$(zygote {package}) && echo >/phone/fifo-$pid && echo $pid"))
 
     def set(self, name, value):
         (self.state / name).write_text(f"{value}\n")
@@ -160,7 +130,7 @@ class Lab:
         rules.write_bytes(b"".join(struct.pack("HBBI", *rule) for rule in NO_VSOCK))
         readable = {"/usr": "/usr", "/etc": "/etc", cache_folder(): cache_folder()}
         readable |= {self.folder / "system/bin": "/system/bin", art: "/system/art"}
-        readable[parts.framework()] = "/system/framework.jar"
+        readable[self._framework] = "/system/framework.jar"
         options = [word for source, place in readable.items() for word in ("--ro-bind", source, place)]
         options += [word for name in ("bin", "lib", "lib64") for word in ("--symlink", f"usr/{name}", f"/{name}")]
         options += ["--bind", self.data, "/data", "--bind", self.state, "/phone", "--bind", "/proc", "/proc"]

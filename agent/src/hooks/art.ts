@@ -8,6 +8,7 @@ import { jni, NATIVE_TYPES } from "../jni/functions.js";
 import { JavaClass, type Method, Proto } from "../jni/members.js";
 import { currentThread, Ref, type Thread, type Value } from "../jni/thread.js";
 import { enter, initialiser, overhear, shadowed } from "../run/entry.js";
+import { step } from "../shadow/record.js";
 import { ArtRuntime } from "./art-runtime.js";
 import type { Entries, Hooks, Listener } from "./hooks.js";
 
@@ -108,6 +109,8 @@ export class ArtHooks implements Hooks {
     const descriptor = this.hookClass(type);
     if (descriptor === null) return undefined;
     const T = currentThread(this.art.vm.getEnv().handle);
+    // ART initialises a superclass inside its subclass's bracket, where it would go unreported.
+    step.initialised.add(descriptor);
     initialiser(T, descriptor, false);
     return () => initialiser(T, descriptor, true);
   }

@@ -4,6 +4,7 @@
  */
 
 import mkdex from "frida-java-bridge/lib/mkdex.js";
+import { Unloading } from "../controller.js";
 import { jni } from "../jni/functions.js";
 import { JavaClass, lang, type Method, stackOf } from "../jni/members.js";
 import { currentThread, Ref, type Thread as JavaThread, Thrown, type Value } from "../jni/thread.js";
@@ -122,7 +123,7 @@ export class MainThread {
   }
 
   pause(seconds = POLL_SECONDS): void {
-    if (this.closing) throw new Error("the agent is being unloaded");
+    if (this.closing) throw new Unloading();
     Thread.sleep(seconds);
   }
 

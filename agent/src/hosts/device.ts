@@ -5,8 +5,6 @@
 
 import { ask } from "../controller.js";
 import { attached, detach, type Ref, type Thread, type Value } from "../jni/thread.js";
-import { app } from "../run/life.js";
-import { step } from "../shadow/record.js";
 import { MainThread } from "./device-main.js";
 import { AppState } from "./device-state.js";
 import type { Host, Status } from "./host.js";
@@ -84,7 +82,6 @@ export class DeviceHost implements Host {
     const splashEnd = Date.now() + splashMillis;
     const splashing = (main: Thread) => this.state.foreground(main) !== "" && !this.state.hasControls(main);
     while (Date.now() < splashEnd && this.main.failure === "" && this.look(T, splashing)) this.settle(T, LAUNCH_HORIZON_MS);
-    this.testHooks(T);
   }
 
   settle(T: Thread, millis: number, inFull = false): void {
@@ -148,13 +145,5 @@ export class DeviceHost implements Host {
 
   private look<Result>(T: Thread, work: (main: Thread) => Result): Result {
     return this.main.run(T, (main) => main.frame(() => main.unseen(() => work(main))));
-  }
-
-  /** The activity in front was constructed by the framework, so if it is in scope, a hook has seen that. */
-  private testHooks(T: Thread): void {
-    const name = this.look(T, (main) => this.state.foreground(main));
-    if (app.mode !== "off" && step.spent === 0 && app.scope.has(`L${name.replaceAll(".", "/")};`)) {
-      throw new Error(`hooks do not work on this device's ART: ${name} started without entering one`);
-    }
   }
 }

@@ -103,9 +103,21 @@ class DeviceRunner(AppRunner):
         step = self._command({"restart": mode, "seed": self.seed})
         if first and not step.crash and not step.activity and not target.passive:
             raise TargetError(f"{target.package} does not come to the front; unlock {target.phone.serial}")
+        if mode != "off" and target.spawned:
+            self._test_hooks(step)
         if time.monotonic() - started > self._splash_seconds and not any(map(_takes_taps, step.screen.widgets)):
             self._splash_seconds = 0  # That was no splash screen, but the app itself.
         return step
+
+    def _test_hooks(self, launch: Step) -> None:
+        """The framework has constructed the activity in front. If that is in scope, a hook has seen it."""
+        activity = descriptor_of(launch.activity)
+        if activity in self.scope and not any(entry.startswith(f"{activity}->") for entry in launch.entries):
+            raise TargetError(
+                f"{launch.activity} started without entering a hook, so nothing can be followed: the app runs other "
+                f"code than its APK's, or hooks do not work on the ART of {self.target.phone.serial}; "
+                "try the APK file in the sandbox"
+            )
 
     def _surviving(self, work: Callable[[], Step]) -> Step:
         """Does the work. If the connection breaks, starts the app again and fires all the events since the restart."""

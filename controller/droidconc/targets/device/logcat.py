@@ -8,7 +8,7 @@ from droidconc.targets.device.phone import Phone
 
 _LINE = re.compile(r"^[A-Z]/(.*?) *\( *(\d+)\): ?(.*)$", re.MULTILINE)
 _OWN_FRAME = re.compile(
-    r"^ +#\d+ pc \w+ +/data/app/\S*?([^/\s]+)(?: \(offset \w+\))?(?: \((?!BuildId)(.+?)(?:\+\d+)?\))?", re.MULTILINE
+    r"^ +#\d+ pc \w+ +/data/app/\S*/(\S+)(?: \(offset \w+\))?(?: \((?!BuildId)(.+?)(?:\+\d+)?\))?", re.MULTILINE
 )
 
 
