@@ -3,13 +3,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test lint build wheel clean
+.PHONY: demo test test-device lint build wheel clean
 
 demo: build
 	$(BIN)/droidconc demo
 
 test: lint
 	$(BIN)/pytest $(PYTEST_ARGS)
+
+test-device: build
+	$(BIN)/pytest --attached tests/test_end_to_end.py $(PYTEST_ARGS)
 
 lint: build
 	$(BIN)/ruff check
