@@ -13,7 +13,7 @@ from droidconc.minimize.session import DEFAULT, Method, Minimisation
 from droidconc.minimize.shrink import neighbours
 from droidconc.model.event import Event
 from droidconc.model.step import SCREEN, Write
-from scripts.minimize.needles import HAYSTACK, Needles, our_calls, picire_calls
+from scripts.bench.minimize.needles import HAYSTACK, Needles, our_calls, picire_calls
 
 
 def key(number):

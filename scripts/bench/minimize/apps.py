@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from droidconc.minimize.goals import Goal
@@ -26,13 +26,7 @@ def random_taps(seed: int, count: int = TAPS) -> Events:
 class _Edge(NamedTuple):
     step: Step
     observation: Observation
-    state: "_State"
-
-
-@dataclass(eq=False)
-class _State:
-    events: Events  # What leads to it.
-    edges: dict[Event, _Edge] = field(default_factory=dict)
+    state: int  # The one that it leads to.
 
 
 class RecordedApp:
@@ -45,7 +39,7 @@ class RecordedApp:
     def __init__(self, app: AppRunner, *, skips_idle: bool = False) -> None:
         self._app = app
         self._skips_idle = skips_idle
-        self._launches: dict[Mode, _Edge] = {}
+        self.record: dict[Mode | tuple[int, Event], _Edge] = {}  # The launches, and each event in each state.
 
     def run(self, events: Events, goal: Goal, *, shadowed: bool = False) -> Outcome:
         observations = []
@@ -57,28 +51,29 @@ class RecordedApp:
         return Outcome(None, observations)
 
     def edges(self, events: Events, mode: Mode = "off") -> Iterator[_Edge]:
-        live = None  # The state that the real app is in.
-        if mode not in self._launches:
-            self._launches[mode] = _edge(self._app.restart(mode), live := _State(()))
-        yield (edge := self._launches[mode])
+        is_live = mode not in self.record
+        if is_live:
+            self.record[mode] = _edge(self._app.restart(mode), len(self.record))
+        yield (edge := self.record[mode])
+        behind: list[Event] = []  # What the real app must do to catch up.
         for event in events:
             if edge.step.ends_run:
                 return
             state = edge.state
-            if event not in state.edges:
-                if live is not state:
-                    start = len(live.events) if live else 0
-                    if live is None:
-                        self._app.restart(mode)
-                    for earlier in state.events[start:]:
-                        self._app.fire(earlier)
-                step = self._app.fire(event)
+            if (state, event) in self.record:
+                edge = self.record[state, event]
+                behind += [event] * (edge.state != state)
+            else:
+                if not is_live:
+                    self._app.restart(mode)
+                step = [self._app.fire(each) for each in (*behind, event)][-1]
+                is_live, behind = True, []
                 is_idle = self._skips_idle and mode == "off" and not (step.branches or step.writes or step.ends_run)
-                state.edges[event] = _edge(step, live := state if is_idle else _State((*state.events, event)))
-            yield (edge := state.edges[event])
+                edge = self.record[state, event] = _edge(step, state if is_idle else len(self.record))
+            yield edge
 
 
-def _edge(step: Step, state: _State) -> _Edge:
+def _edge(step: Step, state: int) -> _Edge:
     return _Edge(Step(branches=step.branches, crash=step.crash, activity=step.activity), observe(step), state)
 
 

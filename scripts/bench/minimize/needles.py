@@ -1,6 +1,6 @@
 """Five needed events among 500, with an oracle that says only yes or no, beside picire.
 
-python -m scripts.minimize.needles
+python -m scripts.bench.minimize.needles
 """
 
 import random

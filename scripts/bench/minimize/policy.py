@@ -1,6 +1,6 @@
 """The time that the MDP takes to solve, with the paper's parameters.
 
-python -m scripts.minimize.policy
+python -m scripts.bench.minimize.policy
 """
 
 import time

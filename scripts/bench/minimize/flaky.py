@@ -1,13 +1,11 @@
 """The paper's experiment: 500 random taps for each activity that they reach, on an app that is made flaky.
 
-python -m scripts.minimize.flaky FOLDER_OF_APKS
+python -m scripts.bench.minimize.flaky FOLDER_OF_APKS mileage fantastischmemo myexpenses
 """
 
-import argparse
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from statistics import mean, median
 from typing import NamedTuple
 
@@ -18,7 +16,8 @@ from droidconc.minimize.parameters import Parameters, Tally
 from droidconc.minimize.schedulers import SCHEDULERS
 from droidconc.minimize.session import DEFAULT, Method, Minimisation
 from droidconc.runner.app import open_app
-from scripts.minimize.apps import FlakyOracle, RecordedApp, random_taps
+from scripts.bench.common import SCOPE, apks_in, parser_for, print_head, print_row
+from scripts.bench.minimize.apps import FlakyOracle, RecordedApp, random_taps
 
 _RELIABILITY_RUNS = 200
 
@@ -30,7 +29,8 @@ class Row(NamedTuple):
     reliability: float
 
 
-def flaky(app: RecordedApp, activity: str, seed: str) -> FlakyOracle:
+def flaky(app: RecordedApp, activity: str, seed: str = "") -> FlakyOracle:
+    """Every scheduler gets the same seed, and so the same luck in the check of the input."""
     goal = Goal(activities=frozenset([activity]))
     return FlakyOracle(
         app, goal, random.Random(activity + seed), dropped=0.01, dialog_at_launch=0.25, dialog_later=0.005
@@ -42,8 +42,8 @@ def cases(app: RecordedApp, traces: Sequence[Events]) -> Iterator[tuple[str, Eve
     reached = {trace: dict.fromkeys(edge.step.activity for edge in app.edges(trace)) for trace in traces}
     first = next(iter(reached[traces[0]]))
     for activity in sorted({name for names in reached.values() for name in names} - {first, ""}):
-        oracle = flaky(app, activity, "selection")
-        if trace := next((trace for trace in traces if activity in reached[trace] and passes(oracle, trace)), None):
+        hopeful = (trace for trace in traces if activity in reached[trace])
+        if trace := next((trace for trace in hopeful if passes(flaky(app, activity), trace)), None):
             yield activity, trace
 
 
@@ -54,7 +54,7 @@ def passes(oracle: FlakyOracle, trace: Events) -> bool:
 def measure(
     app: RecordedApp, exact: RecordedApp, activity: str, trace: Events, scheduler: str, tried: dict[Events, Tally]
 ) -> Row:
-    oracle = flaky(app, activity, scheduler)
+    oracle = flaky(app, activity)
 
     class Watched:
         width = 1
@@ -65,8 +65,7 @@ def measure(
                 tried[each] = tried.get(each, Tally()).plus(outcome.reached is not None)
             return outcomes
 
-    # The trace was chosen for passing a harder test, so bad luck in the check of the input does not leave a gap.
-    minimisation = Minimisation(trace, Watched(), Method(scheduler, input_threshold=1))
+    minimisation = Minimisation(trace, Watched(), Method(scheduler))
     minimisation.perform()
     outcomes = flaky(exact, activity, "reliability").run([minimisation.trace] * _RELIABILITY_RUNS)
     reliability = mean(outcome.reached is not None for outcome in outcomes)
@@ -74,15 +73,14 @@ def measure(
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder", type=Path)
+    parser = parser_for(__doc__)
     parser.add_argument("--traces", type=int, default=10, help="the random traces for each app")
     parser.add_argument("--schedulers", nargs="*", default=[*SCHEDULERS, DEFAULT])
     options = parser.parse_args()
     rows: defaultdict[str, list[Row]] = defaultdict(list)
     rates: Counter[int] = Counter()
-    for path in sorted(options.folder.glob("*.apk")):
-        with open_app(path) as runner:
+    for path in apks_in(options):
+        with open_app(path, scope=SCOPE) as runner:
             app, exact = RecordedApp(runner, skips_idle=True), RecordedApp(runner)
             for activity, trace in cases(app, [random_taps(seed) for seed in range(options.traces)]):
                 for scheduler in options.schedulers:
@@ -91,12 +89,11 @@ def main() -> None:
                     print(activity, scheduler, rows[scheduler][-1], flush=True)
                     if scheduler == "round-robin":
                         rates.update(round(20 * tally.rate) for tally in tried.values())
-    print("\n| Scheduler | Mean runs | Median runs | Mean rounds | Mean length | Mean reliability |")
-    print("|---|--:|--:|--:|--:|--:|")
+    print_head("Scheduler", "Mean runs", "Median runs", "Mean rounds", "Mean length", "Mean reliability")
     for scheduler, results in rows.items():
         runs, rounds, lengths, reliabilities = zip(*results, strict=True)
-        figures = f"{mean(runs):.0f} | {median(runs):.0f} | {mean(rounds):.1f} | {mean(lengths):.2f}"
-        print(f"| {scheduler} | {figures} | {mean(reliabilities):.1%} |")
+        figures = f"{mean(runs):.0f}", f"{median(runs):.0f}", f"{mean(rounds):.1f}", f"{mean(lengths):.2f}"
+        print_row([scheduler, *figures, f"{mean(reliabilities):.1%}"])
     print("\nRound-robin's subtraces, by their rate in twentieths:", tuple(rates[each] for each in range(21)))
 
 
