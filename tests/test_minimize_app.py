@@ -2,15 +2,13 @@
 
 import json
 import random
-import subprocess
-import sys
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import pytest
 
+from cli_support import droidconc
 from droidconc.errors import GoalMissedError, InputError
 from droidconc.interchange.reading import Imported, fitted, read_trace
 from droidconc.interchange.writing import FORMATS
@@ -142,7 +140,8 @@ def test_imported_text_goes_to_the_field_that_was_tapped(build_apk, tmp_path):
         field = [each for each in screen.widgets if each.kind == "android.widget.EditText"][1]
         typed = Event.of("text", Locator.of(field, screen), text="42")
         (tmp_path / "export").write_text(FORMATS["monkey"](Trace("fixture", (typed,))))
-        assert typed.widget.find(app.replay(read_trace(tmp_path / "export").trace.events)[-1].screen).text == "42"
+        events = (*read_trace(tmp_path / "export").trace.events * 2, Event.of("text", text="7"))
+        assert typed.widget.find(app.replay(events)[-1].screen).text == "427"
 
 
 def test_a_run_shortens_its_findings_without_losing_coverage_or_spending_its_budget(app, tmp_path):
@@ -159,10 +158,23 @@ def test_a_run_shortens_its_findings_without_losing_coverage_or_spending_its_bud
     assert left.is_empty
 
 
-def droidconc(*arguments):
-    root = Path(__file__).parents[1] / "controller"
-    command = [sys.executable, "-m", "droidconc", *map(str, arguments)]
-    return subprocess.run(command, cwd=root, capture_output=True, text=True, check=False)
+@pytest.mark.parametrize(("limit", "early"), [(400, True), (8, False)])
+def test_a_crash_is_shortened_as_it_is_found_if_time_allows(app, tmp_path, monkeypatch, limit, early):
+    """The clock is one second for each restart."""
+    restarts, restart = [], app.restart
+    monkeypatch.setattr(app, "restart", lambda mode: restarts.append(mode) or restart(mode))
+    monkeypatch.setattr(Budget, "seconds", property(lambda _: len(restarts)))
+    run = Run(app, "auto", Budget(max_seconds=limit), tmp_path, shortens=True)
+
+    def search():
+        run.findings.record(noisy(12), app.replay(noisy(12)))
+        run.runner.restart("off")
+        assert (run.findings.crashes[CRASH]["length"] == 3) == early
+        assert len(restarts) <= limit / 4 + 3
+
+    summary = run.perform(search)
+    assert summary["crashes"][0]["length"] < summary["crashes"][0]["original_length"]
+    assert len(restarts) <= limit + 5 + 1
 
 
 def test_the_commands(demo, tmp_path):

@@ -1,6 +1,6 @@
 """What a trace must still do when it has been shortened."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from droidconc.model.step import Step
 
@@ -24,6 +24,9 @@ class Goal:
         seen = {each for step in steps for each in (*step.branches, *step.marks, step.activity)}
         places = frozenset(evidence for evidence in self.places if evidence.isdisjoint(seen))
         return Goal(None if crashed else self.crash, self.activities - seen, self.branches - seen, places)
+
+    def without(self, part: "Goal") -> "Goal":
+        return replace(self, activities=self.activities - part.activities, branches=self.branches - part.branches)
 
     def __str__(self) -> str:
         crash = [f"{self.crash[0]} in {self.crash[1] or 'the app'}"] if self.crash else []

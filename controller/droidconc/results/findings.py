@@ -29,6 +29,7 @@ class Findings:
         self._settled: set[Hashable] = set()  # Confirmed, about to be replayed, or given up on.
         self._failures: Counter[Hashable] = Counter()
         self._saved: list[Finding] = []
+        self._shortening = Shortening(app, folder, budget, self.add)
         self._screen: tuple[int, int] | None = None
         self.covered: set[str] = set()
         self.activities: set[str] = set()
@@ -102,8 +103,8 @@ class Findings:
         self._saved.append(Finding(entry, trace, goal, is_urgent=crash is not None))
         return self._saved[-1]
 
-    def shorten(self) -> None:
-        Shortening(self._app, self._folder, self._budget, self.add).perform(self._saved)
+    def shorten(self, *, has_ended: bool) -> None:
+        (self._shortening.after if has_ended else self._shortening.during)(self._saved)
 
     def summary(self) -> dict[str, Any]:
         declared = self._app.apk.manifest.activities

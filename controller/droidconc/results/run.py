@@ -22,7 +22,7 @@ class Run:
         self.budget = budget
         self.folder = RunFolder(out, app.apk.manifest.package)
         self.findings = Findings(app, self.folder, budget)
-        self.runner = MeteredRunner(app, budget, self.findings.confirm)
+        self.runner = MeteredRunner(app, budget, self._settle)
         self.details: Callable[[], Summary] = dict  # What the command adds to the summary.
         self.stopped = "running"
 
@@ -36,9 +36,7 @@ class Run:
                 stopped = "done"
             except BudgetSpentError as reason:
                 stopped = str(reason)
-            self.findings.confirm()
-            if self._shortens:
-                self.findings.shorten()
+            self._settle(has_ended=True)
         except KeyboardInterrupt:
             stopped = "interrupted"
         finally:
@@ -46,6 +44,11 @@ class Run:
             summary = self.summary()
             self.folder.save_summary(summary)
         return summary
+
+    def _settle(self, *, has_ended: bool = False) -> None:
+        self.findings.confirm()
+        if self._shortens:
+            self.findings.shorten(has_ended=has_ended)
 
     def summary(self) -> Summary:
         return {

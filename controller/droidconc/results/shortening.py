@@ -1,8 +1,8 @@
-"""Minimises a run's traces once its search has ended. None of this counts in the run's budget."""
+"""Minimises a run's traces. This counts in the run's --time, but not in its --events."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from droidconc.minimize.goals import Goal
@@ -18,7 +18,9 @@ _CRASH_COST = 20_000
 _TEST_RUNS = 12  # Of the test's own length.
 _LEAST_FOR_TESTS = 1500
 _SHARE_FOR_TESTS = 0.25  # Of what the search spent.
-_LEAST_SECONDS, _MOST_SECONDS = 10, 25
+# Of --time: what crashes may take from the search, and what may follow it.
+_SHARE_OF_TIME, _OVERTIME = 0.25, 0.04
+_LEAST_OVERTIME = 5  # In seconds.
 
 
 @dataclass
@@ -27,6 +29,7 @@ class Finding:
     trace: Trace
     goal: Goal  # All that the run relies on this trace for.
     is_urgent: bool = False  # A crash, or a target that the user named.
+    is_taken: bool = False  # It is being minimised, or has been.
 
 
 class Shortening:
@@ -35,38 +38,42 @@ class Shortening:
         self._folder = folder
         self._search = search
         self._add_test = add_test
-        # A run with a time limit should end soon after it.
-        seconds = min(max(search.max_seconds / 5, _LEAST_SECONDS), _MOST_SECONDS)
-        self._clock = Budget(seconds if search.max_seconds < math.inf else math.inf, restarts=1)
-        self._left = max(_LEAST_FOR_TESTS, _SHARE_FOR_TESTS * search.cost)
+        self._seconds = 0.0  # Taken from the search.
+        self._left = 0.0  # What tests may still cost.
 
-    def perform(self, findings: Sequence[Finding]) -> None:
+    def during(self, findings: Sequence[Finding]) -> None:
+        """Takes each crash as it is found, for as long as that leaves most of the time to the search."""
+        search = self._search
+        for finding in [each for each in findings if each.trace.crash and not each.is_taken]:
+            started, share = search.seconds, _SHARE_OF_TIME * search.max_seconds - self._seconds
+            self._urgent(finding, min(search.max_seconds, started + share))
+            self._seconds += search.seconds - started
+
+    def after(self, findings: Sequence[Finding]) -> None:
         """`findings` grows when a crash's trace loses branches that no test covers."""
-        self._app.each(self._urgent, [each for each in findings if each.is_urgent and each.trace.events])
-        if not self._search.interrupted:
-            long = [each for each in findings if not each.is_urgent and len(each.trace.events) > SHORT_TEST]
-            # Those that are there for least shrink most.
-            self._app.each(self._test, sorted(long, key=lambda each: len(each.goal.branches)))
+        limit = self._search.max_seconds
+        deadline = max(limit, self._search.seconds) + max(_LEAST_OVERTIME, _OVERTIME * limit)
+        self._app.each(partial(self._urgent, deadline=deadline), [each for each in findings if each.is_urgent])
+        self._left = max(_LEAST_FOR_TESTS, _SHARE_FOR_TESTS * self._search.cost)
+        long = [each for each in findings if not each.is_urgent and len(each.trace.events) > SHORT_TEST]
+        # Those that are there for least shrink most.
+        self._app.each(partial(self._test, deadline=deadline), sorted(long, key=lambda each: len(each.goal.branches)))
 
-    def _urgent(self, finding: Finding) -> None:
-        whole = finding.goal
-        self._shorten(finding, Goal(whole.crash) if whole.crash else whole, Budget(max_cost=_CRASH_COST))
+    def _urgent(self, finding: Finding, deadline: float) -> None:
+        if not finding.is_taken and finding.trace.events:
+            finding.is_taken, whole = True, finding.goal
+            self._shorten(finding, Goal(whole.crash) if whole.crash else whole, Budget(max_cost=_CRASH_COST), deadline)
+            finding.is_taken = self._search.seconds < deadline  # One that was cut short gets another turn.
 
-    def _test(self, finding: Finding) -> None:
+    def _test(self, finding: Finding, deadline: float) -> None:
         allowance = Budget(max_cost=min(self._left, _TEST_RUNS * (RESTART_COST + len(finding.trace.events))))
-        self._shorten(finding, finding.goal, allowance, self._check_interrupt)
+        self._shorten(finding, finding.goal, allowance, deadline)
         self._left -= allowance.cost
 
-    def _check_interrupt(self) -> None:
-        if self._search.interrupted:
-            raise BudgetSpentError("interrupted")
-
-    def _shorten(
-        self, finding: Finding, goal: Goal, allowance: Budget, stop: Callable[[], None] = lambda: None
-    ) -> None:
+    def _shorten(self, finding: Finding, goal: Goal, allowance: Budget, deadline: float) -> None:
         def check() -> None:
-            self._clock.check()
-            stop()
+            if self._search.interrupted or self._search.seconds >= deadline:
+                raise BudgetSpentError("time")
 
         original = finding.trace
         if (result := shorten(self._app, original.events, goal, allowance, check)) is None:
@@ -76,6 +83,8 @@ class Shortening:
         kept = tuple(branch for branch in original.branches if branch not in lost.branches)
         finding.trace = replace(original, events=events, branches=kept, crash=original.crash and steps[-1].crash)
         save_trace(self._folder.path / finding.entry["trace"], finding.trace)
-        finding.entry |= {"length": len(events), "original_length": len(original.events)}
+        finding.entry.setdefault("original_length", len(original.events))
+        finding.entry["length"] = len(events)
         if not lost.is_empty:
+            finding.goal = finding.goal.without(lost)
             self._add_test(replace(original, branches=tuple(sorted(lost.branches)), crash=None), lost)
