@@ -40,6 +40,7 @@ SAMPLES = [
     Event.of("link", uri="app://host/path?a=1&b=2"),
     Event.of("broadcast", action="com.example.PING", data="", **{"int:n": -3, "boolean:on": 1}),
     Event.of("start", activity="com.example.Share", action="SEND", data="", type="text/plain", **{"string:to": "me"}),
+    Event.of("text", text=""),
     Event.of("text", text="Hello, (you)"),
     Event.of("set", FIELD, value=7),
     Event.of("date", FIELD, year=2020, month=1, day=29),
@@ -136,7 +137,8 @@ def test_an_export_imports_as_the_same_trace(kind, tmp_path):
 )
 def test_typed_text_imports_as_it_was(tmp_path, text, kind):
     exported = FORMATS[kind](trace_of(Event.of("text", FIELD, text=text), Event.of("key", key=66)))
-    expected = (Event.of("tap", x=100, y=120), Event.of("text", text=text), Event.of("key", key=66))
+    typing = [Event.of("text", text=each) for each in dict.fromkeys(["", text])]
+    expected = (Event.of("tap", x=100, y=120), *typing, Event.of("key", key=66))
     assert read(tmp_path, exported).trace.events == expected
 
 
@@ -152,14 +154,17 @@ def test_the_steps_in_words():
 @pytest.fixture
 def device(tmp_path):
     """Runs a command with an `adb` whose device is a shell. Gives its result, and what `input` and the rest got."""
-    tools = {"adb": 'c=$1; shift; case $c in shell) exec sh -c "$*";; logcat) echo "$CRASHES";; esac', "sleep": ":"}
+    logcat = 'echo "$OLD"; [ -e seen ] && echo "$CRASHES"; : > seen'
+    tools = {"adb": f'c=$1; shift; case $c in shell) exec sh -c "$*";; logcat) {logcat};; esac', "sleep": ":"}
     log = 'printf "%s\\0" "${0##*/}" "$@" >> log; printf "\\1" >> log'
-    for name, body in (tools | dict.fromkeys(["input", "am", "pm", "wm", "settings"], log)).items():
+    tools["wm"] = f'{log}; [ "$*" != density ] || printf "Physical density: 420\\nOverride density: 500\\n"'
+    for name, body in (tools | dict.fromkeys(["input", "am", "pm", "settings"], log)).items():
         (tmp_path / name).write_text(f"#!/bin/sh\n{body}\n")
         (tmp_path / name).chmod(0o755)
 
     def run(*command, crashes=""):
         environment = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}", "CRASHES": crashes}
+        environment["OLD"] = "E AndroidRuntime: Process: com.example, PID: 4"
         result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False)
         return result, [line.split("\0")[:-1] for line in (tmp_path / "log").read_text().split("\1")[:-1]]
 
@@ -182,7 +187,8 @@ def test_an_adb_script_types_text_as_text(device, tmp_path):
     result, calls = device("sh", "trace.sh")
     assert (result.returncode, result.stderr, typed(calls)) == (0, "", HOSTILE)
     assert "a://b?c=1&touch x" in calls[-3]
-    assert calls[-2:] == [["wm", "size", "reset"], ["wm", "density", "reset"]]
+    assert calls[-2:] == [["wm", "size", "reset"], ["wm", "density", "500"]]
+    assert not any(call[0] == "pm" for call in calls)
     assert not (tmp_path / "x").exists()
 
 
@@ -193,6 +199,11 @@ def test_an_exported_test_types_text_as_text_and_fails_on_a_crash(device, tmp_pa
     result, calls = device(sys.executable, "-m", "pytest", "-p", "no:hypothesispytest", "test_it.py", crashes=crashes)
     assert (result.returncode, typed(calls)) == (status, HOSTILE)
     assert not (tmp_path / "x").exists()
+
+
+@pytest.mark.parametrize("kind", SCRIPTS)
+def test_an_export_erases_data_only_on_request(kind):
+    assert ["pm clear" in FORMATS[kind](trace_of(), fresh) for fresh in (False, True)] == [False, True]
 
 
 def test_monkey_cannot_take_text_for_a_command():
@@ -243,6 +254,17 @@ def test_a_monkey_log(tmp_path, ending, encoding):
 def test_a_log_with_one_v_is_said_to_lack_keys(tmp_path):
     brief = "\n".join(line for line in LOG.splitlines() if "Key" not in line and "Sleeping" not in line)
     assert "lacks keys, moves" in read(tmp_path, brief).warnings()[0]
+
+
+def test_a_log_of_several_runs_says_so_and_another_apps_crash_is_not_the_goal(tmp_path):
+    imported = read(tmp_path, LOG.replace("CRASH: com.example", "CRASH: com.other") * 2)
+    assert "line 38 begins another run" in imported.notes[0]
+    assert imported.trace.crash is None
+
+
+def test_a_wait_between_two_texts_is_kept(tmp_path):
+    events = read(tmp_path, "DispatchString(a)\nDispatchString(b)\nUserWait(900)\nDispatchString(c)").trace.events
+    assert list(map(str, events)) == ["text ('ab')", "wait (400)", "text ('c')"]
 
 
 def test_a_monkey_script(tmp_path):
@@ -303,6 +325,7 @@ def test_a_droidbot_folder_is_read_in_order_and_scaled(tmp_path):
     assert list(map(str, imported.trace.events)) == [
         'tap Button#ok "OK" (50, 25)',
         "tap (10, 20)",
+        "text ('')",
         "text ('hi')",
         "scroll (50, 45, 50, 5)",
         "long (1, 2)",

@@ -15,6 +15,7 @@ def export(
         str, Option("--format", metavar="NAME", help="monkey, adb, pytest, or steps: words for a bug report.")
     ] = "steps",
     package: Annotated[str | None, Option(metavar="NAME", help="The app, if the trace does not name it.")] = None,
+    fresh: Annotated[bool, Option("--fresh", help="The script first erases the app's data on the device.")] = False,
     screen: options.Screen = None,
 ) -> None:
     """Print a trace as a script that needs neither Frida nor root, or as steps in words."""
@@ -27,6 +28,6 @@ def export(
         raise InputError(f"--format takes {', '.join(FORMATS)}; not {kind!r}")
     imported = read_trace(source, options.size_in(screen))
     trace = replace(imported.trace, package=package or imported.trace.package)
-    text = FORMATS[kind](trace)
+    text = FORMATS[kind](trace, fresh)
     warn(source, [*imported.warnings(), *(caveats(trace) if kind != "steps" else ())])
     sys.stdout.buffer.write(text.encode())  # A script is UTF-8, whatever the terminal is.

@@ -8,10 +8,11 @@ from droidconc.interchange.files import read_object
 from droidconc.interchange.keys import key_code
 from droidconc.interchange.recording import Point, Recording, whole
 from droidconc.interchange.shell_in import read_command, split
-from droidconc.model.event import Locator
+from droidconc.model.event import Event, Locator
 from droidconc.model.screen import Rect
 
 _FINGER = {"UP": (0, 1), "DOWN": (0, -1), "LEFT": (1, 0), "RIGHT": (-1, 0)}
+_ONE_LIFE = "a replay does not stop the app and start it again"
 _UNKNOWN_POSITION = 1 << 30  # So that a widget is followed only by its label.
 
 
@@ -26,7 +27,7 @@ def read_events(files: list[Path], recording: Recording) -> None:
     for path in files:
         with recording.reading(path.name, "the file"):
             event = _object(read_object(path).get("event"))
-            with recording.reading(path.name, str(event.get("event_type"))):
+            with recording.reading(path.name, str(event.get("event_type") or "the event")):
                 _event(event, recording)
 
 
@@ -42,15 +43,18 @@ def _event(event: dict[str, Any], recording: Recording) -> None:
             _scroll(event, recording)
         case "set_text":
             recording.press(_point(event), widget=_locator(event))
+            recording.add(Event.of("text", text=""))
             recording.type(str(event.get("text") or ""))
         case "key":
             recording.key(key_code(str(event.get("name"))))
+        case "intent" if recording.events and str(event.get("intent")).startswith("am force-stop"):
+            raise ValueError(_ONE_LIFE)
         case "intent":
             read_command(split(str(event.get("intent"))), recording)
         case "kill_app" | "exit" | "spawn" if not recording.events:
             pass
         case "kill_app":
-            raise ValueError("a replay is one life of the app")
+            raise ValueError(_ONE_LIFE)
         case _:
             raise ValueError("it does not say what was done")
 

@@ -30,7 +30,7 @@ _NOT_REPLAYED = {
 
 # Real logs have a prompt, a quote mark or logcat's tag in front of a line, and remarks after it.
 LOG_LINE = re.compile(
-    r":(Sending \w+|SendKey|Switch:|Permission)|(Sleeping for|Wait Event for|Events injected:|// CRASH:)"
+    r":(Sending \w+|SendKey|Switch:|Permission)|(Sleeping for|Wait Event for|Events injected:|// CRASH:|:Monkey:)"
 )
 _NUMBER = r"(-?[\d.]{1,30}(?:E-?\d{1,3})?)"
 _MOTION = re.compile(rf"\(?ACTION_([A-Z_]+)(?: \d+)?(?:\): \d+:\({_NUMBER},{_NUMBER}\)| x={_NUMBER} y={_NUMBER})")
@@ -103,6 +103,7 @@ def _trackball(action: str, recording: Recording) -> None:
 def read_log(lines: Iterable[str], recording: Recording) -> None:
     is_detailed = has_ended = False
     stack: list[str] = []
+    starts: list[int] = []
     in_stack = False
     for number, line in enumerate(lines, 1):
         found = LOG_LINE.search(line)
@@ -110,7 +111,11 @@ def read_log(lines: Iterable[str], recording: Recording) -> None:
         if in_stack and not found and "// " in line:
             stack.append(line.partition("// ")[2])
         elif word == "// CRASH:":
-            in_stack = not stack
+            process = re.split("[ :]", line.partition("// CRASH: ")[2])[0]
+            in_stack = not stack and recording.package in ("", process)
+        elif word == ":Monkey:":
+            has_ended = False
+            starts += [number]
         elif word == "Events injected:":
             has_ended = True  # What follows is Monkey's own tidying up.
         elif found and word and (not has_ended or word != "Sending rotation"):
@@ -120,6 +125,8 @@ def read_log(lines: Iterable[str], recording: Recording) -> None:
                 _logged(word, line[found.end() :].strip(), recording)
     if not is_detailed:
         recording.notes.append("this log has one -v, so it lacks keys, moves and pauses; record it with -v -v")
+    if len(starts) > 1:
+        recording.notes.append(f"line {starts[1]} begins another run of Monkey; all {len(starts)} are replayed as one")
     if trace := [line for line in stack if not line.startswith(("Short Msg", "Long Msg", "Build "))]:
         # Only the exception is taken: which frames are the app's is not known here.
         recording.crash = replace(parse_crash("crash", "main", "\n".join(trace), lambda _: False), frame="")

@@ -128,7 +128,7 @@ class Recording:
 
     def key(self, code: int) -> None:
         character = next((character for character, key in TYPED_KEYS.items() if key == code), None)
-        if character and self._types_keys:
+        if character and (self._types_keys or (self._typed and character.isprintable())):
             self.type(character)
         elif code == KEY_HOME:
             self._flush()
@@ -175,14 +175,17 @@ class Recording:
             touch.fingers += 1
 
     def clear_field(self) -> None:
-        """Starts the text of an export, in which some keys stand for characters until the next pause."""
-        self._start_typing()
+        """As an export does before it types. Until the next pause, some keys stand for characters."""
+        self.add(Event.of("text", text=""))
         self._types_keys = True
 
     def type(self, text: str) -> None:
-        if self._typed is None:
-            self._start_typing()
-        assert self._typed is not None
+        if not text:
+            return
+        if self._typed is None or self._pause_ms > 0:
+            types_keys = self._types_keys
+            self.add(Event.of("text", text=""))  # With no widget, it goes to the field that has the focus.
+            self._typed, self._types_keys = [], types_keys
         self._typed.append(text)
         self._pause_ms = -SETTLE_MS
 
@@ -198,10 +201,6 @@ class Recording:
             self._come_back()
         self._flush()
         return Trace(self.package, tuple(self.events), self.seed, (), self.crash, self.activity, self.screen)
-
-    def _start_typing(self) -> None:
-        self.add(Event.of("text", text=""))  # With no widget, it goes to the field that has the focus.
-        self._typed = []
 
     def _come_back(self) -> None:
         self._is_away = False

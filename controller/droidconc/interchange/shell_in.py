@@ -58,7 +58,7 @@ def read_adb_script(lines: Iterable[str], recording: Recording) -> None:
     for number, line in enumerate(lines, 1):
         if line.startswith("#"):
             recording.comment(line)
-        elif line and not line.startswith(("set -", "trap ", "by_hand()")):
+        elif line and not line.startswith(("set -", "undo=", "trap ", "by_hand()")):
             with recording.reading(f"line {number}", line):
                 match split(line):
                     case ["adb", "-s", _, "shell", *rest] | ["adb", "shell", *rest]:

@@ -71,10 +71,10 @@ def _sent(event: Event, trace: Trace, keyed: str) -> list[Command]:
         case "ime":
             return [("input", "tap", *point), pause(SETTLE_MS), ("input", "keyevent", EDITOR_ACTION)]
         case "text":
-            field = event.widget
+            field, text = event.widget, event.text("text")
             focus = [("input", "tap", *map(str, field.bounds.centre)), pause(SETTLE_MS)] if field else []
             clear = ("input", "keyevent", CLEAR[0], *[CLEAR[1]] * (_SURELY_CLEARS + len(field.text if field else "")))
-            return [*focus, clear, *_typing(event.text("text"), keyed)]
+            return [*focus, *[clear] * bool(field or not text), *_typing(text, keyed)]
         case kind if kind in BY_HAND:
             return [
                 ("by_hand", in_words(event), quote(json.dumps(event_to_json(event), separators=(",", ":")), safe=""))

@@ -32,9 +32,12 @@ def _sentence(event: Event) -> str:
             direction = ("right" if dx > 0 else "left") if abs(dx) > abs(dy) else "down" if dy > 0 else "up"
             return f"{'Swipe' if event.kind == 'swipe' else 'Drag slowly'} {direction} from {_subject(event)}."
         case "text":
-            text = event.text("text")
+            if not (text := event.text("text")):
+                return f"Empty {_subject(event)}."
             return (
-                f"Replace the text of {_subject(event)} with {quoted(text)}." if text else f"Empty {_subject(event)}."
+                f"Replace the text of {_subject(event)} with {quoted(text)}."
+                if event.widget
+                else f"Type {quoted(text)}."
             )
         case "set":
             return f"Set {_subject(event)} to {event.number('value')}."

@@ -13,20 +13,22 @@ from droidconc.results.trace import Trace
 from droidconc.runner.system import Command
 
 _SANDBOX_SCREEN, _SANDBOX_DENSITY = (360, 640), 160
+_ROTATION = ("user_rotation", "accelerometer_rotation")
+_DATA = {True: "It erases the app's data.", False: "The app keeps its data; `export --fresh` erases it first."}
 _ASK = """by_hand() { printf '%s Then press Enter.\\n' "$1"; read -r _; }"""
 
 
-def monkey_script(trace: Trace) -> str:
+def monkey_script(trace: Trace, fresh: bool = False) -> str:
     header = shell_out.header(trace)
     body = [*monkey_out.opening(trace), *_for_each(trace, lambda _, event: monkey_out.lines(event, trace))]
     # Monkey stops at a crash, so it could not undo the preparations.
-    usage = [f"# First: adb shell {' '.join(command)}" for command in _preparations(trace)]
+    usage = [f"# First: adb shell {' '.join(command)}" for command in _preparations(trace, fresh)]
     usage.append("# Then: adb push FILE /data/local/tmp/trace && adb shell monkey -f /data/local/tmp/trace 1")
-    usage += [f"# Afterwards: adb shell {' '.join(command)}" for command in _restorations(trace)]
+    usage += [f"# Afterwards: adb shell wm {name} reset" for _, name, _ in _preparations(trace, fresh)[1:]]
     return _text("type= raw events", f"count= {len(body)}", "speed= 1.0", "start data >>", header, *usage, *body)
 
 
-def adb_script(trace: Trace) -> str:
+def adb_script(trace: Trace, fresh: bool = False) -> str:
     def spelt(command: Command) -> str:
         if command[0] in ("sleep", "by_hand", "emu"):
             return shlex.join(("adb", *command) if command[0] == "emu" else command)
@@ -35,20 +37,21 @@ def adb_script(trace: Trace) -> str:
     def step(number: int, event: Event) -> list[str]:
         return ["", f"# {number}. {in_words(event)}", *map(spelt, shell_out.commands(event, trace))]
 
-    undo = "; ".join(map(spelt, _restorations(trace)))
     return _text(
         "#!/bin/sh",
         shell_out.header(trace),
-        "# It erases the app's data. ANDROID_SERIAL chooses the device.",
+        f"# {_DATA[fresh]} ANDROID_SERIAL chooses the device.",
         "set -eu",
         *[_ASK] * any(event.kind in shell_out.BY_HAND for event in trace.events),
-        *[f'trap "{undo}" EXIT', "trap 'exit 130' INT TERM"] * bool(undo),
-        *map(spelt, [*_preparations(trace), *shell_out.opening(trace)]),
+        f"undo=$(adb shell {shlex.quote(_saving(trace))})",
+        """trap 'adb shell "$undo"' EXIT""",
+        "trap 'exit 130' INT TERM",
+        *map(spelt, [*_preparations(trace, fresh), *shell_out.opening(trace)]),
         *_for_each(trace, step),
     )
 
 
-def pytest_test(trace: Trace) -> str:
+def pytest_test(trace: Trace, fresh: bool = False) -> str:
     def listed(commands: list[Command]) -> list[str]:
         return [f"    {shlex.join(command)!r}," for command in commands]
 
@@ -58,12 +61,15 @@ def pytest_test(trace: Trace) -> str:
     return Template(files(__package__).joinpath("test.py.template").read_text()).substitute(
         header=shell_out.header(trace),
         package=repr(trace.package),
-        commands="\n".join([*listed([*_preparations(trace), *shell_out.opening(trace)]), *_for_each(trace, step)]),
-        restorations=repr([shlex.join(command) for command in _restorations(trace)]),
+        commands="\n".join(
+            [*listed([*_preparations(trace, fresh), *shell_out.opening(trace)]), *_for_each(trace, step)]
+        ),
+        saving=repr(_saving(trace)),
+        data=_DATA[fresh],
     )
 
 
-def steps(trace: Trace) -> str:
+def steps(trace: Trace, _fresh: bool = False) -> str:
     screen = " on a {}x{} screen".format(*trace.screen) if trace.screen else ""
     first = f"1. Open {quoted(trace.package) if trace.package else 'the app'}, newly installed{screen}."
     lines = [first, *_for_each(trace, lambda number, event: [f"{number + 1}. {in_words(event)}"])]
@@ -76,7 +82,7 @@ def steps(trace: Trace) -> str:
     return _text(*lines)
 
 
-FORMATS: dict[str, Callable[[Trace], str]] = {
+FORMATS: dict[str, Callable[..., str]] = {
     "monkey": monkey_script,
     "adb": adb_script,
     "pytest": pytest_test,
@@ -97,9 +103,9 @@ def caveats(trace: Trace) -> list[str]:
     return found
 
 
-def _preparations(trace: Trace) -> list[Command]:
-    """A fresh app, laid out as it was when the trace was made."""
-    commands: list[Command] = [("pm", "clear", trace.package)]
+def _preparations(trace: Trace, fresh: bool) -> list[Command]:
+    """A new life of the app, laid out as it was when the trace was made."""
+    commands: list[Command] = [("pm", "clear", trace.package) if fresh else ("am", "force-stop", trace.package)]
     if trace.screen:
         commands.append(("wm", "size", "{}x{}".format(*trace.screen)))
     if trace.screen == _SANDBOX_SCREEN:
@@ -107,11 +113,15 @@ def _preparations(trace: Trace) -> list[Command]:
     return commands
 
 
-def _restorations(trace: Trace) -> list[Command]:
-    commands: list[Command] = [("wm", command[1], "reset") for command in _preparations(trace)[1:]]
+def _saving(trace: Trace) -> str:
+    """A line for the device's shell. It prints another, which puts back the settings that the trace changes."""
+    undo = [
+        f"wm {name} $(wm {name} | sed -n s/^Override.*:.//p | grep . || echo reset);"
+        for _, name, _ in _preparations(trace, False)[1:]
+    ]
     if any(event.kind == "rotate" for event in trace.events):
-        commands.append(("settings", "put", "system", "user_rotation", "0"))
-    return commands
+        undo += [f"settings put system {name} $(settings get system {name});" for name in _ROTATION]
+    return f'echo "{" ".join(undo)} #"'  # The comment takes an old adb's carriage return.
 
 
 def _for_each(trace: Trace, spell: Callable[[int, Event], list[str]]) -> list[str]:

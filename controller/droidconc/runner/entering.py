@@ -7,7 +7,10 @@ ENTERING = ("text", "set", "date", "time")
 
 
 def entering(event: Event, screen: Screen) -> list[tuple[object, ...]]:
-    """Nothing, if the screen has no such widget that takes the event. One that names none goes where the focus is."""
+    """Nothing, if the screen has no such widget that takes the event.
+
+    Text that names no widget is typed as on a keyboard: after what the focused field holds. If empty, it clears it.
+    """
     focused = (each for each in screen.widgets if Trait.FOCUSED in each.traits)
     widget = event.widget.find(screen) if event.widget else next(focused, None)
     if not (widget and widget.entry and widget.entry.kind == event.kind):
@@ -16,6 +19,8 @@ def entering(event: Event, screen: Screen) -> list[tuple[object, ...]]:
     views, nodes = _trails(window.root, widget)
     place = (window.index, views)
     values = [value for _, value in event.parameters]
+    if event.kind == "text" and event.widget is None and event.text("text"):
+        values = [widget.text + event.text("text")]
     if nodes:
         return [("enter", *place, nodes, *values)]
     if event.kind == "text":

@@ -1,1 +1,1 @@
-"""The benchmarks of `minimize` and of the pool. docs/minimize.md has their results."""
+"""The benchmarks of `minimize`. docs/minimize.md has their results."""
