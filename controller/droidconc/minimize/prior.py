@@ -7,7 +7,7 @@ from droidconc.minimize.parameters import Parameters, Tally
 
 Prior = Sequence[tuple[float, float]]  # Rates, each with its weight.
 
-# Round-robin's subtraces by their rate in twentieths, as `scripts.bench.minimize.flaky` counted them on three real apps.
+# Round-robin's subtraces by their rate in twentieths, as `scripts.bench.minimize.flaky` counted them on real apps.
 _COUNTS = (175, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1, 2, 3, 2, 7, 3, 1, 12, 29, 57)
 # One more of each keeps every rate possible.
 PRIOR: Prior = tuple((successes / 20, count + 1) for successes, count in enumerate(_COUNTS))

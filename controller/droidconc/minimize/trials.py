@@ -48,7 +48,14 @@ class AppOracle:
 
 def trial(app: AppRunner, goal: Goal, events: Events, seed: int, mode: Mode) -> tuple[Outcome, int]:
     """Runs the events until the goal is reached. Also gives how many were run."""
-    app.seed = seed
+    app.seed, app.needs_branches = seed, bool(goal.branches or goal.places)
+    try:
+        return _trial(app, goal, events, mode)
+    finally:
+        app.needs_branches = True
+
+
+def _trial(app: AppRunner, goal: Goal, events: Events, mode: Mode) -> tuple[Outcome, int]:
     for _ in range(2):  # A sandbox that was killed from outside says nothing about the trace.
         left, observations = goal, []
         for step in app.steps(events, mode):

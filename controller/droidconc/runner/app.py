@@ -32,6 +32,7 @@ _TIMEOUT_SECONDS = 90
 
 class AppRunner:
     lanes = 1  # How many lives `each` can run at once.
+    needs_branches = True  # Whether a run with shadowing off must report them. On a device that takes hooks.
 
     def __init__(self, apk: Apk, scope: Scope, target: Target, summaries: Summaries, seed: int) -> None:
         self.apk = apk

@@ -40,7 +40,6 @@ class DeviceRunner(AppRunner):
     def __init__(self, apk: Apk, scope: Scope, target: Device, summaries: Summaries, seed: int) -> None:
         super().__init__(apk, scope, target, summaries, seed)
         self._mode: Mode = "inputs"
-        self._hooked = True
         self._events: list[Event] = []  # Since the restart.
         self._splash_seconds = 0 if target.passive else SPLASH_SECONDS
 
@@ -67,13 +66,13 @@ class DeviceRunner(AppRunner):
     def replay(self, events: Sequence[Event], mode: Mode = "off") -> list[Step]:
         """A crash counts as it happens with no hook at all, where the agent cannot be to blame."""
         steps = super().replay(events, mode)
-        if mode != "off" or steps[-1].crash is None:
+        if mode != "off" or steps[-1].crash is None or not self.needs_branches:
             return steps
-        self._hooked = False
+        self.needs_branches = False
         try:
             plain = super().replay(events, mode)
         finally:
-            self._hooked = True
+            self.needs_branches = True
         seen = [replace(ours, crash=None, activity=theirs.activity) for ours, theirs in zip(steps, plain, strict=False)]
         steps = [*seen, *plain[len(seen) :]]
         return [*steps[:-1], replace(steps[-1], crash=plain[-1].crash)]
@@ -98,7 +97,7 @@ class DeviceRunner(AppRunner):
         settings = {"passive": target.passive, "spawned": target.spawned, "splashMillis": 1000 * self._splash_seconds}
         self._agent.call("drive", settings)
         started = time.monotonic()
-        mode = "inputs" if self._mode == "off" and self._hooked else self._mode
+        mode = "inputs" if self._mode == "off" and self.needs_branches else self._mode
         first = not self._has_run
         step = self._command({"restart": mode, "seed": self.seed})
         if first and not step.crash and not step.activity and not target.passive:
