@@ -1,5 +1,6 @@
 """Opens a TARGET as many times as --jobs, --device and --ray ask."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import replace
@@ -19,6 +20,8 @@ from droidconc.targets.device.consent import ask_consent
 from droidconc.targets.device.options import PACKAGE, DeviceOptions, is_package
 from droidconc.ui.text import warn
 
+_SANDBOX_BYTES = 600 << 20  # What a small app takes, with its worker.
+
 
 @contextmanager
 def open_pool(
@@ -26,6 +29,8 @@ def open_pool(
 ) -> Iterator[Pool]:
     if devices.chosen and jobs not in (None, len(devices.chosen)):
         raise InputError("--jobs counts sandboxes; a device runs one job, so give --device once for each")
+    if jobs and ray is None and not devices.chosen and jobs > (room := _room_for_sandboxes()):
+        raise InputError(f"--jobs is {jobs}, but this host has memory for {room}")
     if ray is not None and find_spec("ray") is None:
         raise InputError("--ray needs Ray: install droidconc with its extra, as droidconc[ray]")
     places = _agreed(target) if len(devices.chosen) > 1 or ray is not None else devices.chosen
@@ -55,6 +60,10 @@ def open_lanes(
     else:
         with open_pool(target, scope, config, seed, jobs, ray) as pool:
             yield PooledApp(pool, seed)
+
+
+def _room_for_sandboxes() -> int:
+    return max(1, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // _SANDBOX_BYTES)
 
 
 def _agreed(target: str) -> list[DeviceOptions]:

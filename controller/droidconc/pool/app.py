@@ -5,10 +5,12 @@ the app on a worker. Only one lane runs at a time, and gives way while it waits 
 needs no locks.
 """
 
+import pickle
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from droidconc.dex.apk import Apk
@@ -26,8 +28,11 @@ from droidconc.runner.protocol import Mode
 
 T = TypeVar("T")
 Call = tuple[str, tuple[Any, ...]]  # A method of AppRunner, and its arguments.
+# A Step, with its screen apart. Most screens come again and again, and are costly to pickle each time.
+Packed = tuple[Step, tuple[str, str], bytes]
 
 _SCREENS_KEPT = 512
+_pickled = lru_cache(_SCREENS_KEPT)(pickle.dumps)
 
 
 class _Lane(threading.local):
@@ -60,10 +65,10 @@ class PooledApp(AppRunner):
         return self._lane.screen
 
     def restart(self, mode: Mode = "inputs") -> Step:
-        return self._arrive(self._begin("restart", mode))
+        return self._arrive(*self._begin("restart", mode))
 
     def fire(self, event: Event) -> Step:
-        return self._arrive(self._call("fire", event))
+        return self._arrive(*self._call("fire", event))
 
     def forget(self) -> None:
         self._lane.life.append(("forget", ()))
@@ -116,12 +121,12 @@ class PooledApp(AppRunner):
         if failures:
             raise failures[0]
 
-    def _begin(self, *call: Any) -> Any:
+    def _begin(self, *call: Any) -> list[Packed]:
         self.release()  # If a device has gone, the lanes share those that are left.
         self._lane.life = []
         return self._call(*call)
 
-    def _call(self, name: str, *arguments: Any) -> Any:
+    def _call(self, name: str, *arguments: Any) -> list[Packed]:
         lane = self._lane
         lane.life.append((name, arguments))
         while not self._abandoned:
@@ -130,7 +135,7 @@ class PooledApp(AppRunner):
                 try:
                     with lane.lease:
                         lane.worker = lane.worker or lane.lease.enter_context(self.pool.lease())
-                        result = lane.worker.call(_perform, lane.life[lane.done :], self.seed, marks)
+                        result: list[Packed] = lane.worker.call(_perform, lane.life[lane.done :], self.seed, marks)
                         lane.lease = lane.lease.pop_all()
                     lane.done = len(lane.life)
                     return result
@@ -150,11 +155,12 @@ class PooledApp(AppRunner):
             if self._lane.has_turn:
                 self._turn.acquire()
 
-    def _arrive(self, step: Step) -> Step:
+    def _arrive(self, packed: Packed) -> Step:
         """Equal screens become one object again, which is what the searches' caches go by."""
         if len(self._screens) > _SCREENS_KEPT:
             self._screens.clear()
-        self._lane.screen = self._screens.setdefault((step.screen.layout, step.screen.content), step.screen)
+        step, key, screen = packed
+        self._lane.screen = self._screens[key] = self._screens.get(key) or pickle.loads(screen)
         return replace(step, screen=self._lane.screen)
 
 
@@ -164,12 +170,16 @@ def _describe(app: AppRunner) -> tuple[Apk, list[bytes], list[str], bool]:
     return apk, [file.data for file in app.apk.program.files], list(app.scope.classes), app.is_sandboxed
 
 
-def _perform(app: AppRunner, calls: Sequence[Call], seed: int, marks: frozenset[tuple[int, int]]) -> Any:
-    """The result of the last call. Catching up with a flaky app may end early, and that end is then the result."""
+def _perform(app: AppRunner, calls: Sequence[Call], seed: int, marks: frozenset[tuple[int, int]]) -> list[Packed]:
+    """The Steps of the last call. Catching up with a flaky app may end early, and that end is then the result."""
     app.seed = seed
     app.scope.marks.update(marks)
     for name, arguments in calls:
         result = getattr(app, name)(*arguments)
         if isinstance(result, Step) and result.crash:
             break
-    return result
+    steps = [result] if isinstance(result, Step) else result
+    return [
+        (replace(step, screen=BLANK), (step.screen.layout, step.screen.content), _pickled(step.screen))
+        for step in steps
+    ]
