@@ -1,10 +1,11 @@
 /** StringBuilder, StringBuffer and Editable, whose characters are one Cell. */
 
+import { implicit } from "../run/checks.js";
 import { apply, type Shadow, type Term } from "../shadow/terms.js";
 import { type Call, each, type Methods, type Model, type Models } from "./model.js";
 import { charactersOf, isText, textOf } from "./places.js";
 import { fromChars } from "./strings.js";
-import { concat, int, plus, slice, spelling, string } from "./text.js";
+import { concat, int, lengthOf, ordered, plus, slice, spelling, string } from "./text.js";
 
 /** The shadow of the text that the argument at `n` stands for. Any after it choose a part of that. */
 function inserted(call: Call, n: number): Shadow {
@@ -14,11 +15,25 @@ function inserted(call: Call, n: number): Shadow {
   return call.symbolic || call.textShadow(n) ? slice(call.text(n), call.term(n + 1), call.term(n + 2)) : null;
 }
 
+/** Which characters an edit replaces: none at an index, the one there, or those up to a second index. */
+type Span = "at" | "one" | "between";
+
+/** The span's ends, as terms and as numbers. Whether they are allowed is an implicit branch. */
+function ends(call: Call, span: Span, text: Term, length: number): [Term, Term, number, number] {
+  const [from, start, width] = [call.term(1), call.args[1] as number, Number(span === "one")];
+  const [to, end] = span === "between" ? [call.term(2), call.args[2] as number] : [plus(from, int(width)), start + width];
+  // Only a builder lets the second index lie past the end.
+  const lenient = span === "between" && call.label.startsWith("java.");
+  const allowed = apply("all", "Z", ordered(int(0), from, to), ordered(lenient ? from : to, lengthOf(text)));
+  implicit(call.T, "index", 0 <= start && start <= end && (lenient ? start : end) <= length, allowed);
+  return [from, to, start, Math.min(end, length)];
+}
+
 /**
  * A model of a method that replaces a span, or without one appends. `source` is the position of what it puts there.
  * The concrete text of that is read off the result, so that no `toString` of the app's runs twice.
  */
-function edit(source: number | null, span?: (call: Call) => [from: Term, to: Term]): Model {
+function edit(source: number | null, span?: Span): Model {
   return {
     before(call) {
       const { T, self } = call;
@@ -27,19 +42,15 @@ function edit(source: number | null, span?: (call: Call) => [from: Term, to: Ter
       if (!added && !call.symbolic && !place.live) return null;
       const old = textOf(T, self);
       const held = place.read(T, "L", old);
+      const text = held ?? string(old);
+      const isSymbolic = Boolean(held ?? added ?? (span && call.symbolic));
+      const cut = span && isSymbolic ? ends(call, span, text, old.length) : null;
       return () => {
         const now = textOf(T, self);
-        const text = held ?? string(old);
-        let term: Shadow = null;
-        if (span === undefined) term = (held ?? added) && concat(text, added ?? string(now.slice(old.length)));
-        else if (held ?? added ?? call.symbolic) {
-          const [from, to] = span(call);
-          const start = call.args[1] as number;
-          const end = call.args.length > 3 && source === 3 ? Math.min(call.args[2] as number, old.length) : start + Number(from !== to);
-          const middle = source === null ? string("") : (added ?? string(now.slice(start, now.length - old.length + end)));
-          term = concat(slice(text, int(0), from), middle, slice(text, to));
-        }
-        place.write(T, "L", now, term, old);
+        const [start, end] = cut ? [cut[2], cut[3]] : [old.length, old.length];
+        const middle = added ?? string(now.slice(start, now.length - old.length + end));
+        const term = cut ? concat(slice(text, int(0), cut[0]), middle, slice(text, cut[1])) : concat(text, middle);
+        place.write(T, "L", now, isSymbolic ? term : null, old);
         return null;
       };
     },
@@ -68,17 +79,13 @@ const construct: Model = {
   },
 };
 
-const at = (call: Call): [Term, Term] => ((place) => [place, place])(call.term(1));
-const one = (call: Call): [Term, Term] => [call.term(1), plus(call.term(1), int(1))];
-const between = (call: Call): [Term, Term] => [call.term(1), call.term(2)];
-
 const editing: Methods = {
   append: edit(1),
-  insert: edit(2, at),
-  replace: edit(3, between),
-  delete: edit(null, between),
-  deleteCharAt: edit(null, one),
-  setCharAt: edit(2, one),
+  insert: edit(2, "at"),
+  replace: edit(3, "between"),
+  delete: edit(null, "between"),
+  deleteCharAt: edit(null, "one"),
+  setCharAt: edit(2, "one"),
   clear: rewrite(() => null),
   reverse: rewrite((text, _call, old) => (/[\ud800-\udfff]/.test(old) ? null : apply("reverse", "S", text))),
   setLength: rewrite((text, call, old) => {

@@ -32,7 +32,7 @@ const equals: Model = {
     }
     if (!call.symbolic || args.includes(0) || classOf(T, args[0] as Ref) !== classOf(T, args[1] as Ref)) return null;
     if (isString(T, args[0])) return truth(equal(call.text(0), call.text(1)));
-    return isFloat(call.term(0)) ? call.concretise() : truth(equal(call.term(0), call.term(1)));
+    return !"ZBCSIJ".includes(BOXED.get(classOf(T, call.self).descriptor) ?? "L") ? call.concretise() : truth(equal(call.term(0), call.term(1)));
   },
 };
 

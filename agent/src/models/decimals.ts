@@ -22,15 +22,18 @@ function shadowOf(T: Thread, decimal: Value): Shadow {
   return place.live ? place.read(T, "D", bitsOf(T, decimal)) : null;
 }
 
-function give(T: Thread, decimal: Value, term: Term): null {
-  placeOf(T, decimal).write(T, "D", bitsOf(T, decimal), term);
+/** The library shares its instances for 0 to 10, so a result that may be one has its term only in the register. */
+function give(T: Thread, decimal: Value, term: Term, isNew = false): Shadow {
+  const bits = bitsOf(T, decimal);
+  if (!isNew && Number.isInteger(fromD(bits)) && fromD(bits) >= 0 && fromD(bits) <= 10) return term;
+  placeOf(T, decimal).write(T, "D", bits, term);
   return null;
 }
 
 /** The BigDecimals among the arguments as terms, or null if they are all concrete. */
 function operands(call: Call): Term[] | null {
   const decimals = call.args.filter((arg, n) => arg !== 0 && (n === 0 || call.type(n) === DECIMAL));
-  const shadows = decimals.map((decimal) => shadowOf(call.T, decimal));
+  const shadows = decimals.map((decimal, n) => call.shadow(n) ?? shadowOf(call.T, decimal));
   return shadows.some(Boolean) ? shadows.map((shadow, n) => shadow ?? constant("D", bitsOf(call.T, decimals[n]))) : null;
 }
 
@@ -62,12 +65,12 @@ const zero = constant("D", toD(0));
 const nonZero = (terms: Term[]) => compare("ne", apply("cmpl", "I", terms[1], zero), 0);
 
 function fromNumber(target: (call: Call, result: Value) => Value, at: number): Model {
-  return { after: (call, result) => call.shadow(at) && give(call.T, target(call, result), apply("cast", "D", call.term(at))) };
+  return { after: (call, result) => call.shadow(at) && give(call.T, target(call, result), apply("cast", "D", call.term(at)), at > 0) };
 }
 
 const fromText = parses(
   (call) => (isPlain(call.T.text(call.args[1])) ? matches(call.text(1), "[-+]?(?:[0-9]+\\.?[0-9]*|\\.[0-9]+)(?:[eE][-+]?[0-9]{1,9})?") : null),
-  (call) => give(call.T, call.self, apply("real", "D", call.text(1))),
+  (call) => give(call.T, call.self, apply("real", "D", call.text(1)), true),
 );
 
 const narrowed = query(([term], call) => {

@@ -1,6 +1,7 @@
 import type { Thread, Value } from "../jni/thread.js";
 import { nameOf } from "../run/classes.js";
 import type { Code } from "../run/code.js";
+import { app } from "../run/life.js";
 import type { Shadow } from "../shadow/terms.js";
 import { builders } from "./builders.js";
 import { characters } from "./characters.js";
@@ -16,19 +17,27 @@ import type { Model, Models } from "./model.js";
 import { numbers } from "./numbers.js";
 import { parsing } from "./parsing.js";
 import { patterns } from "./patterns.js";
+import { preferences, surveyPreferences } from "./preferences.js";
 import { stores } from "./stores.js";
 import { strings } from "./strings.js";
 import { threads } from "./threads.js";
-import { listeners, widgets } from "./widgets.js";
+import { listeners, surveyWidgets, widgets } from "./widgets.js";
 
 const TABLES: Models[] = [
-  builders, characters, collections, comparisons, decimals, formats, geometry, input, messages, numbers, parsing, patterns, stores, strings, threads, widgets,
+  builders, characters, collections, comparisons, decimals, formats, geometry, input, messages, numbers, parsing, patterns,
+  preferences, stores, strings, threads, widgets,
 ];
 
 /** The shadows of a hooked method's receiver and arguments. */
 export function entryShadows(T: Thread, code: Code, args: Value[]): Shadow[] {
   const reported = listeners[code.signature]?.(T, args) ?? [];
   return inputShadows(T, code, args).map((shadow, n) => shadow ?? reported[n] ?? follow(T, code.proto.types[n - 1] ?? "", args[n]));
+}
+
+/** At the end of a Step, records what the user and the framework have written unseen. */
+export function survey(T: Thread): void {
+  if (app.mode === "state") surveyWidgets(T);
+  if (app.mode !== "off") surveyPreferences(T);
 }
 
 export function modelFor(lineage: string[], signature: string): Model | undefined {

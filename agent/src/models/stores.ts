@@ -1,23 +1,23 @@
 /**
- * Values under a key: the extras of Intents and Bundles, preferences, and the columns of a database.
+ * Values under a key: the extras of Intents and Bundles, and the columns of a database.
  *
- * The framework copies these between objects, so each is known by its key alone, as `extra.KEY`, `preference.KEY` or
- * `column.KEY`. A term counts only while the value that is read is the one that was written.
+ * The framework copies these between objects, so each is known by its key alone, as `extra.KEY` or `column.KEY`.
+ * A term counts only while the value that is read is the one that was written.
  */
 
 import { kindOf } from "../jni/functions.js";
 import { Ref, type Thread, type Value } from "../jni/thread.js";
 import { BOXED, classOf } from "../run/classes.js";
 import { PerLife } from "../run/life.js";
-import { contentOf, identify, type Obj, unbox } from "../shadow/objects.js";
+import { contentOf, unbox } from "../shadow/objects.js";
 import type { Term } from "../shadow/terms.js";
 import { type Call, each, invoke, type Model, type Models } from "./model.js";
-import { isText, named, partOf, type Place, type Stored, STRING, textOf } from "./places.js";
+import { isText, named, type Place, type Stored, STRING, textOf } from "./places.js";
 
-type Item = [kind: ReturnType<typeof kindOf>, value: Stored];
+export type Item = [kind: ReturnType<typeof kindOf>, value: Stored];
 
 /** A primitive, the content of a box, or the characters of a text. */
-function itemOf(T: Thread, type: string, value: Value): Item | null {
+export function itemOf(T: Thread, type: string, value: Value): Item | null {
   if (!(value instanceof Ref)) return [kindOf(type), value];
   const boxed = BOXED.get(classOf(T, value).descriptor);
   if (boxed !== undefined) return [kindOf(boxed), unbox(T, value)!];
@@ -26,7 +26,7 @@ function itemOf(T: Thread, type: string, value: Value): Item | null {
 
 const shadowAt = (call: Call, n: number) => call.textShadow(n) ?? call.shadow(n);
 
-function keyed(area: string, call: Call): Place | null {
+export function keyed(area: string, call: Call): Place | null {
   if (call.shadow(1)) call.concretise();
   return call.type(1) === STRING && call.args[1] !== 0 ? named(`${area}.${call.T.text(call.args[1])}`) : null;
 }
@@ -42,7 +42,7 @@ function put(area: string): Model {
   };
 }
 
-function get(area: string): Model {
+export function get(area: string): Model {
   return {
     after(call, value) {
       const place = keyed(area, call);
@@ -57,31 +57,6 @@ function get(area: string): Model {
 export function plantExtra(T: Thread, key: string, value: Stored, term: Term): void {
   named(`extra.${key}`).write(T, typeof value === "string" ? "L" : kindOf(term.sort), value, term);
 }
-
-/** What each Editor will write when it is committed. */
-const edits = new WeakMap<Obj, Map<string, Item>>();
-
-const edit: Model = {
-  after(call) {
-    const { T } = call;
-    const [place, shadow] = [keyed("preference", call), call.shadow(2)];
-    const item = place && (shadow ?? place.live) ? itemOf(T, call.type(2), call.args[2]) : null;
-    if (item === null) return null;
-    const [editor, key] = [identify(T, call.self), T.text(call.args[1])];
-    edits.set(editor, (edits.get(editor) ?? new Map<string, Item>()).set(key, item));
-    partOf(editor, key).write(T, ...item, shadow);
-    return null;
-  },
-};
-
-const commit: Model = {
-  // The listeners of a preference run during the call.
-  before({ T, self }) {
-    const editor = identify(T, self);
-    for (const [key, item] of edits.get(editor) ?? []) named(`preference.${key}`).write(T, ...item, partOf(editor, key, false).read(T, ...item));
-    edits.delete(editor);
-  },
-};
 
 /** Whether any column has been given a symbolic value. Until then a Cursor is not asked for its names. */
 const columns = new PerLife(() => ({ used: false }));
@@ -104,13 +79,11 @@ const column: Model = {
 };
 
 const TYPES = ["Boolean", "Byte", "Char", "Short", "Int", "Long", "Float", "Double", "String", "CharSequence"];
-const methods = (prefix: string, suffix: string, model: Model) => each(TYPES.map((type) => prefix + type + suffix).join(" "), model);
+export const methods = (prefix: string, suffix: string, model: Model) => each(TYPES.map((type) => prefix + type + suffix).join(" "), model);
 
 export const stores: Models = {
   "android.content.Intent": { putExtra: put("extra"), ...methods("get", "Extra", get("extra")) },
   "android.os.BaseBundle": { ...methods("put", "", put("extra")), ...methods("get", "", get("extra")), get: get("extra") },
-  "android.content.SharedPreferences": methods("get", "", get("preference")),
-  "android.content.SharedPreferences$Editor": { ...methods("put", "", edit), ...each("commit apply", commit) },
   "android.content.ContentValues": { put: putColumn },
   "android.database.Cursor": methods("get", "", column),
 };

@@ -2,6 +2,7 @@
 
 import { Ref, type Thread, type Value } from "../jni/thread.js";
 import { classOf } from "../run/classes.js";
+import { PerLife } from "../run/life.js";
 import { fromF } from "../run/numbers.js";
 import { identify } from "../shadow/objects.js";
 import { step } from "../shadow/record.js";
@@ -74,10 +75,20 @@ const shownText = (T: Thread, view: Value) => textOf(T, android.text.get(T, view
 /** The text field whose watchers are being told of a change. */
 let changing: Property | null = null;
 
+/** The field that was typed into last. */
+const typedInto = new PerLife<{ property?: Property }>(() => ({}));
+
+/** The shadow of a text that the framework may have taken from that field, as a Preference's dialog does. */
+export function lastTyped(T: Thread, text: string): Shadow {
+  const { property } = typedInto.get(T);
+  return property?.holds(T, text) ? property.get(T, text) : null;
+}
+
 /** Announces that a TextView is about to hold `text`. */
 export function expectText(T: Thread, view: Value, text: string, shadow: Shadow): () => void {
   const property = propertyOf(T, view, "text");
   const done = property.expect(T, () => shownText(T, view), text, shadow);
+  if (shadow && shadow === step.inputs.get("text")) typedInto.get(T).property = property;
   const outer = changing;
   changing = property;
   return () => {
@@ -165,6 +176,9 @@ export const listeners: Record<string, Listener> = {
     return typed && isString(T, source) && T.text(source) === typed.value ? [null, typed, null, lengthOf(typed)] : [];
   },
   ...each("onQueryTextChange(Ljava/lang/String;)Z onQueryTextSubmit(Ljava/lang/String;)Z", watcher),
+  "onPreferenceChange(Landroid/preference/Preference;Ljava/lang/Object;)Z": (T, [, , value]) => [
+    null, null, isString(T, value) ? lastTyped(T, T.text(value)) : null,
+  ],
   [`onCheckedChanged(${W}CompoundButton;Z)V`]: reports("checked"),
   [`onCheckedChanged(${W}RadioGroup;I)V`]: reports("choice"),
   [`onItemSelected(${W}AdapterView;Landroid/view/View;IJ)V`]: reports(null, "position"),
