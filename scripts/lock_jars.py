@@ -33,6 +33,13 @@ TOOLS = [
     "org.antlr:antlr-runtime:3.5.2",
     "com.beust:jcommander:1.64",
     "org.robolectric:android-all:10-robolectric-5803371",  # For the ICU classes of the ART rig.
+    "org.jetbrains.kotlin:kotlin-compiler-embeddable:2.3.0",  # The rest are for fixtures in Kotlin.
+    "org.jetbrains.kotlin:kotlin-stdlib:2.3.0",
+    "org.jetbrains.kotlin:kotlin-script-runtime:2.3.0",
+    "org.jetbrains.kotlin:kotlin-reflect:1.6.10",
+    "org.jetbrains.kotlin:kotlin-daemon-embeddable:2.3.0",
+    "org.jetbrains.kotlinx:kotlinx-coroutines-core-jvm:1.8.0",
+    "org.jetbrains:annotations:13.0",
 ]
 # For the tests of the UI driver: the oldest and the newest Android that Robolectric offers.
 PHONE_LOCK = ROOT / "tests/phone/frameworks.lock"

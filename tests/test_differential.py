@@ -15,7 +15,7 @@ from droidconc.model.evaluate import evaluate
 from droidconc.model.expr import const, negate, substitute
 from droidconc.runner.agent import Agent
 from droidconc.runner.steps import StepReader
-from droidconc.solver.smt import check
+from droidconc.solver.solver import Solver
 from jvm_support import art_command, edge_inputs, hotspot_command, output_lines
 
 INPUT = re.compile(r"@cases\.Inputs\.([a-h])#")
@@ -123,7 +123,7 @@ def test_solved_inputs_take_the_predicted_branch(runs):
             if (case, site) in tried:
                 continue
             tried.add((case, site))
-            if isinstance(model := check(constraints, 500), bool):
+            if (model := Solver(500).solve(constraints[:-1], constraints[-1:], step.values)) is None:
                 continue
             values = dict(zip("abcdefgh", inputs, strict=True))
             values |= {INPUT.match(variable.value)[1]: str(value) for variable, value in model.items()}

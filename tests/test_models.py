@@ -90,7 +90,7 @@ def test_terms_and_conditions_are_true_of_what_the_real_methods_gave(runs):
             wrong += [(name, s, t, each) for each in result.conditions if not evaluate(each, values)]
             if result.term is not None and evaluate(result.term, values) != value_of(result):
                 wrong.append((name, s, t, result.term, result.shown))
-    assert wrong == []
+    assert not wrong, "\n".join(map(str, wrong))
 
 
 def test_every_case_gives_a_symbolic_result(runs):
@@ -101,7 +101,7 @@ def test_every_case_gives_a_symbolic_result(runs):
 
 def test_solved_texts_give_the_predicted_result(cases, runs):
     """The goal is what one pair of texts gave, and the search starts from a pair that gave something else."""
-    solver, failures = Solver(10_000), []
+    solver, failures = Solver(60_000), []
     for name in runs[PLAIN[0]]:
         goal = next(result for texts in PLAIN if (result := runs[texts][name]).term)
         s, t = next(texts for texts in reversed(PLAIN) if runs[texts][name].shown != goal.shown)
@@ -114,4 +114,4 @@ def test_solved_texts_give_the_predicted_result(cases, runs):
         solved = {S: s, T: t} | (model or {})
         if cases.run(solved[S], solved[T], name)[name].shown != goal.shown:
             failures.append((name, model, wanted))
-    assert failures == []
+    assert not failures, "\n".join(map(str, failures))

@@ -17,9 +17,9 @@ class BuildError(Exception):
 
 
 def tool(artifact: str) -> Path:
-    """The jar with this artifact id in either lock file, fetched on first use."""
+    """The jar with this artifact id in the tools' lock file, or else the sandbox's, fetched on first use."""
     pins = [*jars.read_lock(LOCK), *jars.read_lock(jars.LOCK)]
-    [jar] = jars.fetch([pin for pin in pins if pin.coordinate.split(":")[1] == artifact])
+    [jar] = jars.fetch([next(pin for pin in pins if pin.coordinate.split(":")[1] == artifact)])
     return jar
 
 

@@ -21,6 +21,10 @@ const tainted = new WeakSet<Obj>();
 /** Where each iterator over such a list has got to. */
 const cursors = new WeakMap<Obj, { list: Obj; next: number }>();
 
+export function holdsSymbols(T: Thread, value: Ref): boolean {
+  return classOf(T, value).descriptor.startsWith("Ljava/util/") && tainted.has(identify(T, value));
+}
+
 const sizeOf = (T: Thread, collection: Value) => invoke(T, collection, "size()I") as number;
 const sizePlace = (call: Call) => partOf(identify(call.T, call.self), "size");
 const elementsOf = (T: Thread, collection: Value) => T.elements(invoke(T, collection, `toArray()[${OBJECT}`));

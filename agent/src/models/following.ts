@@ -3,7 +3,7 @@
  * comes out again, as a result or in a callback, it has the same term.
  */
 
-import { jni } from "../jni/functions.js";
+import { jni, type Kind } from "../jni/functions.js";
 import { Ref, type Thread, type Value } from "../jni/thread.js";
 import { BOXED, classOf } from "../run/classes.js";
 import { app, PerLife } from "../run/life.js";
@@ -11,7 +11,7 @@ import { Cell } from "../shadow/cells.js";
 import { contentOf, identify, type Obj } from "../shadow/objects.js";
 import { type Recording, step } from "../shadow/record.js";
 import { contentShadow, type Shadow } from "../shadow/terms.js";
-import { isString } from "./places.js";
+import { isString, partOf } from "./places.js";
 
 interface Held {
   object: NativePointer;
@@ -39,7 +39,7 @@ function holderOf(T: Thread, value: Value): Obj | null {
 
 /** Notes that library code, which is `holder`'s if that is an object, has been given `value`. */
 export function hold(T: Thread, value: Value, shadow: Shadow, holder: Value = 0): void {
-  if (!contentShadow(shadow) || !isImmutable(T, value)) return;
+  if (!contentShadow(shadow)?.tainted || !isImmutable(T, value)) return;
   const all = held.get(T);
   const content = contentOf(T, value) as string;
   const alike = all.byContent.get(content) ?? [];
@@ -70,4 +70,16 @@ export function follow(T: Thread, type: string, value: Value, holder: Value = 0)
   const owner = same.length > 0 ? holderOf(T, holder) : null;
   const found = same.find((each) => owner !== null && each.holder === owner) ?? same.find((each) => each.since === step || !SHARED.test(content));
   return found?.cell.read(T, "L", value) ?? null;
+}
+
+/** A number has no identity. One that an object was given alone is known again if a getter of that object returns it. */
+export function holdNumber(T: Thread, holder: Value, value: Value, shadow: Shadow): void {
+  if (value instanceof Ref || (holder as Ref).handle.isNull()) return;
+  const place = partOf(identify(T, holder as Ref), "given", false);
+  if (shadow?.tainted ?? place.holds(T, value)) place.write(T, "I", value, shadow);
+}
+
+export function followNumber(T: Thread, holder: Value, kind: Kind, value: Value): Shadow {
+  const place = partOf(identify(T, holder as Ref), "given", false);
+  return kind !== "V" && place.holds(T, value) ? place.read(T, kind, value) : null;
 }

@@ -3,6 +3,7 @@ import { nameOf } from "../run/classes.js";
 import type { Code } from "../run/code.js";
 import { app } from "../run/life.js";
 import type { Shadow } from "../shadow/terms.js";
+import { arrays } from "./arrays.js";
 import { builders } from "./builders.js";
 import { characters } from "./characters.js";
 import { collections } from "./collections.js";
@@ -24,7 +25,7 @@ import { threads } from "./threads.js";
 import { listeners, surveyWidgets, widgets } from "./widgets.js";
 
 const TABLES: Models[] = [
-  builders, characters, collections, comparisons, decimals, formats, geometry, input, messages, numbers, parsing, patterns,
+  arrays, builders, characters, collections, comparisons, decimals, formats, geometry, input, messages, numbers, parsing, patterns,
   preferences, stores, strings, threads, widgets,
 ];
 

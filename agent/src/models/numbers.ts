@@ -9,11 +9,13 @@ const resultSort = (call: Call) => sortOf(call.proto.returns);
 const unary = (op: string) => computes((call) => apply(op, resultSort(call), call.term(0)));
 const asDouble = (term: Term) => (term.sort === "D" ? term : apply("cast", "D", term));
 
-/** For floats this differs from Java only on NaN and between the two zeros. */
+/** For floats this differs from Java only between the two zeros. */
 function choose(op: string): Model {
   return computes((call) => {
     const [a, b] = [call.term(0), call.term(1)];
-    return apply("ite", a.sort, "IJ".includes(a.sort) ? apply(op, "Z", a, b) : compare(op, apply("cmpl", "I", a, b), 0), a, b);
+    if ("IJ".includes(a.sort)) return apply("ite", a.sort, apply(op, "Z", a, b), a, b);
+    const isNumber = compare("eq", apply("cmpl", "I", b, b), 0);
+    return apply("ite", a.sort, apply("all", "Z", isNumber, compare(op, apply(op === "le" ? "cmpl" : "cmpg", "I", a, b), 0)), a, b);
   });
 }
 
@@ -39,7 +41,7 @@ const unboxed = computes((call) => {
 function box(descriptor: string, type: string): Record<string, Model> {
   const names = ["int", "long", "float", "double", "boolean", "char", ...(type === "B" ? ["byte"] : []), ...("BS".includes(type) ? ["short"] : [])];
   const getters = names.map((name) => [`${name}Value`, unboxed] as const);
-  return { [`valueOf(${type})${descriptor}`]: computes((call) => call.term(0)), ...Object.fromEntries(getters) };
+  return { [`<init>(${type})V`]: computes((call) => call.term(1)), [`valueOf(${type})${descriptor}`]: computes((call) => call.term(0)), ...Object.fromEntries(getters) };
 }
 
 export const numbers: Models = {

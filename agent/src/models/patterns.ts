@@ -7,7 +7,7 @@ import { identify, type Obj } from "../shadow/objects.js";
 import { apply, type Shadow, type Term, truth } from "../shadow/terms.js";
 import { type Call, computes, invoke, type Model, type Models, onText } from "./model.js";
 import { partOf, STRING, textOf } from "./places.js";
-import { int, matches, string } from "./text.js";
+import { int, isAscii, matches, string } from "./text.js";
 
 const MAX_PIECES = 64;
 const translations = new Map<string, string | null>();
@@ -25,8 +25,9 @@ function compiled(T: Thread, pattern: Value): string | null {
   return translate(T.text(invoke(T, pattern, `pattern()${STRING}`)), invoke(T, pattern, "flags()I") as number);
 }
 
-function matching(text: Term, pattern: string | null): Shadow {
-  return pattern === null ? null : truth(matches(text, pattern));
+/** Android's classes of characters reach beyond ASCII, and the controller's do not. */
+function matching(text: Term, content: string, pattern: string | null): Shadow {
+  return pattern === null || !isAscii(content) ? null : truth(matches(text, pattern));
 }
 
 /** Gives the array that `split` made its symbolic length and elements. */
@@ -80,7 +81,7 @@ function search(before: string, after: string): Model {
       if (found === null) return null;
       const { state, text } = found;
       state.last = before !== "" && state.last !== undefined ? null : `${before}(?:${state.pattern})${after}`;
-      return matching(text, state.last) ?? call.concretise();
+      return matching(text, state.text, state.last) ?? call.concretise();
     },
   };
 }
@@ -100,12 +101,12 @@ const ANYTHING = "[\\s\\S]*";
 
 export const patterns: Models = {
   "java.lang.String": {
-    matches: computes((call) => matching(call.text(0), given(call, 1))),
+    matches: computes((call) => matching(call.text(0), call.T.text(call.self), given(call, 1))),
     replaceAll: computes((call) => replaced(call, call.text(0), given(call, 1), 2)),
     split: { after: (call, array) => (call.symbolic ? split(call, array, call.text(0), given(call, 1)) : null) },
   },
   "java.util.regex.Pattern": {
-    matches: onText([1], (call) => matching(call.text(1), given(call, 0))),
+    matches: onText([1], (call) => matching(call.text(1), textOf(call.T, call.args[1]), given(call, 0))),
     split: { after: (call, array) => (call.textShadow(1) ? split(call, array, call.text(1), compiled(call.T, call.self)) : null) },
     matcher,
   },

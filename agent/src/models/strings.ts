@@ -6,8 +6,8 @@ import { implicit } from "../run/checks.js";
 import { identify } from "../shadow/objects.js";
 import { apply, compare, type Shadow, type Term, truth } from "../shadow/terms.js";
 import { type Call, computes, each, type Methods, type Model, type Models, onText } from "./model.js";
-import { isString, made, partOf } from "./places.js";
-import { concat, equal, int, lengthOf, matches, ordered, plus, slice, spell, spelling, string } from "./text.js";
+import { isString, made, partOf, textOf } from "./places.js";
+import { concat, equal, int, isAscii, lengthOf, matches, ordered, plus, slice, spell, spelling, string } from "./text.js";
 
 /** Longer texts are not followed into and out of arrays. */
 const MAX_CHARS = 256;
@@ -166,7 +166,7 @@ export const strings: Models = {
   "android.text.TextUtils": {
     isEmpty,
     equals: equality(present),
-    isDigitsOnly: onText([0], (call) => truth(matches(call.text(0), "[0-9]*"))),
+    isDigitsOnly: onText([0], (call) => (isAscii(textOf(call.T, call.args[0])) ? truth(matches(call.text(0), "[0-9]*")) : null)),
     getTrimmedLength: onText([0], (call) => lengthOf(apply("trim", "S", call.text(0)))),
     join,
   },

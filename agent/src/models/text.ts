@@ -5,6 +5,7 @@ import { BOXED, classOf } from "../run/classes.js";
 import { apply, compare, constant, contentShadow, type Shadow, type Term } from "../shadow/terms.js";
 import { textShadow } from "./places.js";
 
+export const isAscii = (text: string) => !/[^\0-\x7f]/.test(text);
 export const int = (value: number) => constant("I", value);
 export const string = (value: string) => constant("S", value);
 export const equal = (a: Term, b: Term) => apply("eq", "Z", a, b);

@@ -86,6 +86,12 @@ export function getElement(T: Thread, array: Ref, shadow: Shadow, index: number,
   return assumed(T, value);
 }
 
+/** Gives a shadow to an element that library code has just written. */
+export function markElement(T: Thread, array: Ref, index: number, shadow: Shadow): void {
+  const kind = reach(T, array, null, index, null);
+  identify(T, array).cell(index).write(T, kind, load(T, array, kind, index), shadow);
+}
+
 export function putElement(
   T: Thread, array: Ref, arrayShadow: Shadow, index: number, indexShadow: Shadow, value: Value, shadow: Shadow,
 ): void {

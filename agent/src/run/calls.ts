@@ -9,10 +9,11 @@ import type { Shadow } from "../shadow/terms.js";
 import { checkNull } from "./checks.js";
 import { classOf, type Klass, loadClass, TypeLink } from "./classes.js";
 import { Code, codeOf } from "./code.js";
+import { BundledMethod } from "./helpers.js";
 import { app, type Life } from "./life.js";
 
 export type Dispatch = "virtual" | "direct" | "static";
-type Target = Code | LibraryMethod;
+type Target = Code | LibraryMethod | BundledMethod;
 
 const FOR_NAME = "Ljava/lang/Class;->forName(Ljava/lang/String;)Ljava/lang/Class;";
 const targets = new Map<string, Target>();
@@ -41,7 +42,7 @@ export class CallLink {
     if (app.mode === "off") return this.callLibrary(T, klass, args);
     if (last?.klass !== klass) last = this.last = { life: app.life, klass, target: this.resolve(T, klass) };
     const { target } = last;
-    if (!(target instanceof Code)) return target.call(T, args, shadows, () => this.callLibrary(T, klass, args));
+    if (!(target instanceof Code)) return target.call(T, args, shadows, (given) => this.callLibrary(T, klass, given));
     if (this.dispatch === "static") klass.initialise(T);
     if (target.admits(T)) return target.run(T, args, shadows);
     const result = callNatively(T, target, args, this.dispatch === "static");
@@ -54,11 +55,13 @@ export class CallLink {
     let target = targets.get(key);
     if (target === undefined) {
       const { superclasses, interfaces } = klass.lineage(T);
-      const answer = ask<{ method: number } | { kind: Effect; label: string }>("link", this.reference, superclasses, interfaces);
+      const answer = ask<{ method: number } | { kind: Effect; label: string; bundled: number | null }>("link", this.reference, superclasses, interfaces);
       if ("method" in answer) target = codeOf(answer.method);
       else {
         const model = modelFor([...superclasses, ...interfaces], this.signature);
-        target = new LibraryMethod(answer.label, answer.kind, this.signature, this.dispatch === "static", model);
+        const [isStatic, bundled] = [this.dispatch === "static", model ? null : answer.bundled];
+        target = new LibraryMethod(answer.label, answer.kind, this.signature, isStatic, model, bundled !== null);
+        if (bundled !== null) target = new BundledMethod(bundled, target, this.signature, isStatic);
       }
       targets.set(key, target);
     }

@@ -1,5 +1,6 @@
 import { Field } from "../jni/members.js";
 import type { Ref, Thread, Value } from "../jni/thread.js";
+import { follow, hold } from "../models/following.js";
 import { assumed } from "../shadow/assumptions.js";
 import { Cell } from "../shadow/cells.js";
 import { identify } from "../shadow/objects.js";
@@ -14,7 +15,7 @@ export class FieldLink {
   private readonly shared: boolean;
   private readonly field: PerLife<Field>;
 
-  constructor(owner: string, name: string, type: string, private readonly isStatic: boolean) {
+  constructor(owner: string, name: string, private readonly type: string, private readonly isStatic: boolean) {
     this.label = `${nameOf(owner)}.${name}`;
     this.shared = !app.scope.has(owner);
     this.field = new PerLife((T) => new Field(T, loadClass(T, owner).handle, name, type, isStatic));
@@ -25,6 +26,8 @@ export class FieldLink {
     const field = this.field.get(T);
     const value = field.get(T, self);
     T.shadow = this.cell(T, self).read(T, field.kind, value);
+    // R8 inlines a library's getters and setters into the app's code.
+    if (this.shared && !T.shadow?.tainted) T.shadow = follow(T, this.type, value, self) ?? T.shadow;
     return assumed(T, value);
   }
 
@@ -32,6 +35,7 @@ export class FieldLink {
     if (!this.isStatic) checkNull(T, self, selfShadow);
     const field = this.field.get(T);
     this.cell(T, self).write(T, field.kind, value, shadow, () => field.get(T, self));
+    if (this.shared) hold(T, value, shadow, self);
     field.set(T, self, value);
   }
 

@@ -8,7 +8,7 @@ import { apply, compare, constant, derive, type Shadow, type Term } from "../sha
 import * as arrays from "./arrays.js";
 import { CallLink, type Dispatch } from "./calls.js";
 import { checkCast, checkDivisor, checkNull, instanceOf } from "./checks.js";
-import { loadClass, TypeLink } from "./classes.js";
+import { BOXED, loadClass, TypeLink } from "./classes.js";
 import { BUDGET, codeOf } from "./code.js";
 import { FieldLink } from "./fields.js";
 import { app, PerLife } from "./life.js";
@@ -40,7 +40,7 @@ function newInstance(T: Thread, type: TypeLink): Ref {
   const handle = jni.allocObject(T.env, klass.handle);
   T.check();
   const ref = T.local(handle) as Ref;
-  register(T, ref, klass);
+  if (!BOXED.has(klass.descriptor)) register(T, ref, klass);
   return ref;
 }
 
@@ -88,6 +88,9 @@ export const runtime = {
   noneOf: (shadow: Term, keys: number[]) => apply("all", "Z", ...keys.map((key) => compare("ne", shadow, key))),
   branch(arm: string, condition: Shadow): void {
     step.arms.add(arm);
+    if (condition) step.decide(arm, condition);
+  },
+  decide(arm: string, condition: Shadow): void {
     if (condition) step.decide(arm, condition);
   },
   checkCast,

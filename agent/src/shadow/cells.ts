@@ -33,6 +33,11 @@ export class Cell implements Origin {
     return this.owner ? `${this.label}#${this.owner.name}` : this.label;
   }
 
+  /** Whether a read may give a shadow. */
+  get isSymbolic(): boolean {
+    return this.symbolic !== null || (this.recording === step && this.shadow !== null) || app.mode === "state";
+  }
+
   describe(): string {
     return this.shared ? `${app.life.world} ${step.context} ${this.location}` : this.location;
   }
@@ -44,7 +49,7 @@ export class Cell implements Origin {
     // Code that the agent does not see may have written it since.
     const isSymbolic = this.symbolic !== null || (this.shadow !== null && this.old !== undefined);
     if (isSymbolic && contentAs(T, kind, value) !== this.content) this.shadow = this.symbolic = null;
-    const isEntryState = app.mode === "state" && (!this.owner?.fresh || this.owner.handedIn);
+    const isEntryState = app.mode === "state" && (!this.owner?.fresh || this.owner.handedIn) && this.owner?.overwritten !== step;
     if (this.old === undefined && (this.symbolic !== null || isEntryState)) this.shadow ??= this.variable(T, kind, value);
     return this.shadow;
   }
@@ -56,6 +61,11 @@ export class Cell implements Origin {
     this.content = contentAs(T, kind, value);
     this.shadow = shadow;
     this.symbolic = shadow?.tainted ? shadow.sort : null;
+  }
+
+  /** Library code may have written it, and with an equal value that would not show. */
+  forget(): void {
+    this.shadow = this.symbolic = null;
   }
 
   /** Reads a cell that exists only in the agent. */

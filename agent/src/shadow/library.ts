@@ -2,7 +2,7 @@
 
 import { Proto } from "../jni/members.js";
 import { Ref, same, type Thread, Thrown, type Value } from "../jni/thread.js";
-import { follow, hold } from "../models/following.js";
+import { follow, followNumber, hold, holdNumber } from "../models/following.js";
 import { Call, type Model } from "../models/model.js";
 import { app } from "../run/life.js";
 import { isOnScreen } from "../ui/views.js";
@@ -40,37 +40,57 @@ export class LibraryMethod {
     private readonly signature: string,
     private readonly isStatic: boolean,
     private readonly model: Model | undefined,
+    private readonly isBundled = false,
   ) {
     this.proto = new Proto(signature);
     this.constructs = signature.startsWith("<init>");
   }
 
   /** `perform` makes the real call. */
-  call(T: Thread, args: Value[], shadows: Shadow[], perform: () => Value): Value {
+  call(T: Thread, args: Value[], shadows: Shadow[], perform: (args: Value[]) => Value): Value {
     const { site } = T;
     const symbolic = shadows.some((shadow) => shadow !== null && shadow.sort !== "R");
     const call = this.model && new Call(T, this.label, this.proto, this.isStatic, args, shadows);
     if (symbolic && !call && this.effect !== "ignored") step.concretised.add(this.label);
     this.summarise(T, args, symbolic && !call);
     if (symbolic && !call && !FORGETFUL.includes(this.effect)) args.forEach((arg, n) => hold(T, arg, shadows[n], args[0]));
+    if (this.isBundled && !this.isStatic && args.length === 2) holdNumber(T, args[0], args[1], shadows[1]);
     const outcome = call && this.model.before?.(call);
     let result: Value;
     try {
-      result = perform();
+      result = perform(args);
     } catch (error) {
       T.site = site;
       if (call && error instanceof Thrown) this.model.threw?.(call, error.ref);
       throw error;
     }
     T.site = site;
+    if (this.effect === "writes") this.overwrite(T, args);
     if (result instanceof Ref) {
       // A builder that returns itself keeps what is known about it.
       if (!this.isStatic && same(T, result, args[0])) result = args[0];
       else result.origin = this.originOf(args);
     }
     if (call) T.shadow = bounded((outcome ? outcome(result) : this.model.after?.(call, result)) ?? null);
+    else if (this.isBundled && !this.isStatic && args.length === 1 && this.proto.result !== "L") T.shadow = followNumber(T, args[0], this.proto.result, result);
     else T.shadow = follow(T, this.proto.returns, result, args[0]);
     return assumed(T, result);
+  }
+
+  /** The same method, where it has turned out to do nothing but what `model` says. */
+  asPure(model: Model): LibraryMethod {
+    return new LibraryMethod(this.label, "pure", this.signature, this.isStatic, model);
+  }
+
+  /** Drops the terms in the arrays of primitives that the call was given. Objects are told apart by their identity. */
+  private overwrite(T: Thread, args: Value[]): void {
+    const copies = this.label === "java.lang.System.arraycopy";
+    for (const array of objectsIn(T, copies ? [args[2]] : args)) {
+      if (!/^\[.$/.test(array.klass.descriptor)) continue;
+      const [from, to] = copies ? [args[3] as number, (args[3] as number) + (args[4] as number)] : [0, Infinity];
+      array.overwritten = step;
+      for (const [index, cell] of array.cells) if (typeof index === "number" && index >= from && index < to) cell.forget();
+    }
   }
 
   private summarise(T: Thread, args: Value[], symbolic: boolean): void {

@@ -39,6 +39,8 @@ export class Obj {
   born: Recording | null = null;
   /** Whether code outside the scope constructed it, and so may have set its fields by reflection. */
   handedIn = false;
+  /** For an array: the recording during which library code may last have written its elements. */
+  overwritten: Recording | null = null;
   /** The objects that library code has put inside it. */
   holds: Obj[] = [];
   provenance = "";

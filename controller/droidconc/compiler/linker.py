@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from droidconc.compiler.helpers import is_helper
 from droidconc.compiler.method import UnsupportedError, compile_method
 from droidconc.compiler.summaries import IGNORED, Summaries
 from droidconc.dex.names import MethodRef, package_of
@@ -40,7 +41,11 @@ class Linker:
             # A constructor is not inherited. Those of exceptions alone are alike enough to share one rule.
             lineage = lineage if "Ljava/lang/Throwable;" in lineage else lineage[:1]
         kind, label = self.summaries.classify(lineage, ref.name)
-        return {"kind": kind, "label": label}
+        return {"kind": kind, "label": label, "bundled": method.id if method else None}
+
+    def is_helper(self, method_id: int) -> dict[str, bool]:
+        method = self.program.method(self.program.method_ref(method_id))
+        return {"is": method is not None and is_helper(self.program, method)}
 
     def _resolve(self, ref: MethodRef, superclasses: Sequence[str], interfaces: Sequence[str]) -> Method | None:
         """None where the framework may supply the method."""

@@ -8,6 +8,7 @@ is 0. `R` is the agent's `run/runtime.ts`, and `T` the current thread. "7 4" is 
 """
 
 import json
+import re
 from collections.abc import Sequence
 
 from droidconc.compiler.arithmetic import OPERATIONS
@@ -18,6 +19,7 @@ from droidconc.dex.scope import MARK, Scope
 from droidconc.model.expr import OPPOSITES
 
 _SYMBOLS = {"eq": "===", "ne": "!==", "lt": "<", "ge": ">=", "gt": ">", "le": "<="}
+_BY_CONTENT = re.compile("Ljava/lang/(String|Boolean|Byte|Character|Short|Integer|Long|Float|Double);")
 
 # These look at their caller's frame, which exists only when the caller runs natively.
 _CALLER_SENSITIVE = {
@@ -58,6 +60,8 @@ class _Compiler:
         self.code = method.code()
         self.links: dict[str, str] = {}
         self.loops = False
+        # The branches of a library's helper can be solved for, but they are no part of the coverage.
+        self.record = "R.branch" if method.owner.descriptor in scope else "R.decide"
 
     def source(self) -> str:
         code = self.code
@@ -212,18 +216,18 @@ class _Compiler:
 
         def record(arm: str, op: str) -> str:
             condition = f'(s{first}||{shadow})&&R.test(T,"{op}",v{first},s{first},{right},{shadow})'
-            return f'R.branch("{self.site(each)} {arm}",{condition});'
+            return f'{self.record}("{self.site(each)} {arm}",{condition});'
 
         return f"if({holds}){{{record('taken', test)}{self.jump(each, each.operand)}}}{record('not', OPPOSITES[test])}"
 
     def switch(self, each: Instruction) -> str:
         v, s, site = f"v{each.registers[0]}", f"s{each.registers[0]}", self.site(each)
         cases = "".join(
-            f'case {key}:R.branch("{site} {key}",{s}&&R.test(T,"eq",{v},{s},{key},null));{self.jump(each, target)}'
+            f'case {key}:{self.record}("{site} {key}",{s}&&R.test(T,"eq",{v},{s},{key},null));{self.jump(each, target)}'
             for key, target in each.cases
         )
         keys = [key for key, _ in each.cases]
-        return f'switch({v}){{{cases}}}R.branch("{site} default",{s}&&R.noneOf({s},{keys}));'
+        return f'switch({v}){{{cases}}}{self.record}("{site} default",{s}&&R.noneOf({s},{keys}));'
 
     def invoke(self, each: Instruction, kind: str) -> str:
         ref = self.dex.method(each.operand)
@@ -243,8 +247,8 @@ class _Compiler:
         values, shadows = (",".join(f"{letter}{n}" for n in registers) for letter in "vs")
         dispatch = {"interface": "virtual", "super": "direct"}.get(kind, kind)
         call = f"r={self.link('call', dispatch, start, str(ref))}.invoke(T,[{values}],[{shadows}]);rs=T.shadow;"
-        # The shadow of a String is its content, which its constructor decides.
-        return call + (f"s{registers[0]}=rs;" if (ref.owner, ref.name) == ("Ljava/lang/String;", "<init>") else "")
+        # The shadow of a String or a box is its content, which its constructor decides.
+        return call + (f"s{registers[0]}=rs;" if ref.name == "<init>" and _BY_CONTENT.match(ref.owner) else "")
 
 
 def _packed(registers: Sequence[int], types: Sequence[str]) -> list[int]:

@@ -10,6 +10,7 @@ from typing import Any
 import frida
 from frida import Session
 
+from droidconc.compiler.helpers import recognise
 from droidconc.compiler.linker import Linker
 from droidconc.errors import TargetError
 from droidconc.model.patterns import translate
@@ -33,6 +34,8 @@ class Agent:
         self._answers = {
             "code": linker.code,
             "link": linker.link,
+            "isHelper": linker.is_helper,
+            "helper": recognise,
             "pattern": lambda regex, flags: {"pattern": translate(regex, flags)},
         }
         self._replies: queue.SimpleQueue[Report | Exception | Callable[[], None]] = queue.SimpleQueue()

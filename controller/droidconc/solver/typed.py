@@ -13,8 +13,8 @@ from droidconc.solver.numerals import Numerals, unspelt
 
 Model = dict[Expr, Value]
 
-# Z3 either solves a formula on IEEE floats quickly or takes many seconds.
-_FLOAT_TIMEOUT_MS = 400
+# Z3 either solves a formula on IEEE floats quickly or takes many seconds, so those get a fifth of the time.
+_FLOAT_DIVISOR = 5
 
 
 def solve_typed(constraints: Sequence[Expr], start: Model, timeout_ms: int) -> Model | bool:
@@ -33,7 +33,7 @@ def solve_typed(constraints: Sequence[Expr], start: Model, timeout_ms: int) -> M
 
     has_floats = any(part.sort in "FD" for part in parts_of(plain))
     if has_floats:
-        timeout_ms = min(timeout_ms, _FLOAT_TIMEOUT_MS)
+        timeout_ms //= _FLOAT_DIVISOR
     if numerals.constraints:
         outcome = (relax if has_floats else check)(numerals.constraints, timeout_ms)
         if outcome is False:
