@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from droidconc.model.evaluate import evaluate
 from droidconc.model.expr import Expr, Value, conjuncts, parts_of
+from droidconc.solver.rewriting import folded, rewritten
 from droidconc.solver.slicing import connected
 from droidconc.solver.typed import solve_typed
 
@@ -29,7 +30,7 @@ class Solver:
         for goal in wanted:
             if not changed.keys().isdisjoint(goal.variables) or _holds(goal, values):
                 continue
-            group = tuple(connected(constraints, goal.variables))
+            group = tuple(rewritten(connected(constraints, goal.variables), folded))
             model = self._solve(group, _starting_point(group, values)) if goal.variables else None
             if model is None:
                 return None
