@@ -105,8 +105,9 @@ def flips(step):
 
 
 def anonymous(step):
-    """Its decisions, without the names of objects, which are new in each run."""
-    return re.sub(r":\d+", "", repr(step.decisions))
+    """Its decisions and the texts that it read, without the names of objects, which are new in each run."""
+    texts = [value for variable, value in step.values.items() if variable.sort == "S"]
+    return re.sub(r":\d+", "", repr(step.decisions)), texts
 
 
 def test_solved_inputs_take_the_predicted_branch(runs):
