@@ -9,6 +9,7 @@ from typing import Protocol
 
 from droidconc.explore.auto import Auto
 from droidconc.explore.choices import Choices
+from droidconc.explore.walk import Walk
 from droidconc.model.event import Event
 from droidconc.model.step import Step
 from droidconc.reach.locations import Target, branch_target
@@ -62,12 +63,13 @@ class Collider:
     ) -> None:
         self._setting = setting
         self.model = model
-        self._recorder = Recorder(runner, choices, model, self._observe, assume)
-        self._pursuer = Pursuer(self._recorder, setting.arms, setting.check, heuristics)
-        self._summariser = Summariser(self._recorder, setting.arms, self._pursuer.solving)
+        self._recorder = Recorder(model, self._observe, assume)
         branches = [f"{site}:{arm}" for site, arms in setting.arms.items() for arm in arms]
-        self._auto = Auto(self._recorder, choices, branches, Random(seed), lambda _: self._spend())
-        self._allowance = 0
+        self._auto = Auto(runner, choices, branches, Random(seed), lambda _: self._hear())
+        self._pursuer = Pursuer(self._recorder, self._auto.walk, setting.arms, setting.check, heuristics)
+        apart: Walk = Walk(runner, choices, "state", lambda _: self._recorder.hear(apart))
+        self._summariser = Summariser(self._recorder, apart, setting.arms, self._pursuer.solving)
+        self._allowance: int | None = None  # While exploring.
         self._is_helper = False
         self._watching: dict[str, list[Pursuit]] = defaultdict(list)
         self._refuted: dict[Pursuit, set[tuple[Event, ...]]] = defaultdict(set)
@@ -98,6 +100,7 @@ class Collider:
         self._allowance = events
         with self._timed("exploring"), suppress(_AllowanceSpentError):
             self._auto.search()
+        self._allowance = None
 
     def search(self, shortens: Collection[str] = ()) -> None:
         """The locations in `shortens` are searched for even if exploring runs into them, to get a direct sequence."""
@@ -178,7 +181,10 @@ class Collider:
             if is_shorter and not pursuit.is_confirmed and events not in self._refuted[pursuit]:
                 pursuit.events, pursuit.anchors, pursuit.is_direct = events, None, False
 
-    def _spend(self) -> None:
+    def _hear(self) -> None:
+        self._recorder.hear(self._auto.walk)
+        if self._allowance is None:
+            return
         self._allowance -= 1
         if self._allowance < 0 or (self.pursuits and all(each.events is not None for each in self.pursuits)):
             raise _AllowanceSpentError

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
+from droidconc.explore.walk import Walk
 from droidconc.model.event import Event
 from droidconc.reach.goals import goals_for
 from droidconc.reach.locations import Target
-from droidconc.reach.recorder import Recorder, trail_of
+from droidconc.reach.recorder import Recorder
 from droidconc.reach.search import HEURISTICS, Effort, Search
 from droidconc.reach.sequences import Candidate
 from droidconc.reach.solving import Solving
-from droidconc.reach.summary import ENDED, Arms
+from droidconc.reach.summary import Arms
 
 _FIRST_ITERATIONS = 60
 _MAX_SEARCHES = 5  # Each may take twice as many iterations as the one before.
@@ -45,6 +46,7 @@ class Pursuit:
 @dataclass
 class Pursuer:
     recorder: Recorder
+    walk: Walk  # One that the recorder hears.
     arms: Arms
     check: Callable[[], None]  # Raises once the budget is spent.
     heuristics: Collection[str] = HEURISTICS
@@ -87,10 +89,8 @@ class Pursuer:
     def _validate(self, candidate: Candidate, pursuit: Pursuit) -> bool:
         recorder, evidence = self.recorder, pursuit.target.evidence
         if not (recorder.present and recorder.events == candidate.prefix.events):
-            recorder.restart()
-            for event in candidate.prefix.events:
-                if recorder.state != ENDED:
-                    recorder.fire(event)
+            self.walk.restart()
+            recorder.repeat(candidate.prefix)
         ran = 0
         astray = None
         for summary, _, parameters in candidate.moves:
@@ -98,7 +98,7 @@ class Pursuer:
                 break
             taken = recorder.perform(summary.action, parameters)
             ran += 1
-            if not evidence.isdisjoint(trail_of(recorder.step)):
+            if not evidence.isdisjoint(taken.trail):
                 return True
             # The screen may differ in a way that does not matter, so the run goes on while it can.
             if astray is None and taken.destination != summary.destination and ran < len(candidate.moves):

@@ -1,44 +1,42 @@
-"""A Runner that learns from all that goes through it: each Step becomes a path summary in the model."""
+"""Learns from a walk, and steers it: each Step becomes a path summary in the model."""
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
-from droidconc.explore.choices import Choice, Choices
-from droidconc.model.evaluate import evaluate
+from droidconc.explore.actions import Action
+from droidconc.explore.path import Path
+from droidconc.explore.walk import Walk
 from droidconc.model.event import Event
 from droidconc.model.expr import Expr, Value, const, substitute, var
-from droidconc.model.step import SCREEN, WIDGETS, WORLD, Decision, Step
+from droidconc.model.step import SCREEN, WIDGETS, WORLD, Decision, Step, Write
 from droidconc.reach.model import Model
 from droidconc.reach.names import Names, owner_of, reference, stored
-from droidconc.reach.screens import read_state
+from droidconc.reach.screens import name_of, state_of
 from droidconc.reach.summary import ENDED, Present, Summary, Witness
 from droidconc.reach.terms import OBJECT, is_location, rewrite
-from droidconc.runner.protocol import Mode, Runner
 
 Assume = Callable[[Mapping[Expr, Value]], None]
 Observer = Callable[[tuple[Event, ...], Step], None]
 
+_DIGESTS = (SCREEN, WIDGETS, WORLD)
 _MAX_DECISIONS = 300
 _LONGEST_PRESENT = 200  # In events. A test that starts with more is slow to confirm and to shorten.
 
 
 class Recorder:
-    def __init__(
-        self, runner: Runner, choices: Choices, model: Model, observe: Observer, assume: Assume | None = None
-    ) -> None:
+    def __init__(self, model: Model, observe: Observer, assume: Assume | None = None) -> None:
         """`observe` is shown the Steps of genuine lives: those in which nothing has been assumed."""
-        self._runner = runner
-        self._choices = choices
         self._observe = observe
         self._assume = assume
         self.model = model
         self.state = ENDED
-        self.step = Step()
-        self.offered: dict[str, Choice] = {}
-        self.events: tuple[Event, ...] = ()
+        self.offered: dict[str, Action] = {}
         self.is_genuine = True
+        self.last: Summary  # That of the latest event.
+        self._walk: Walk
+        self._so_far = Witness((), (), {})
+        self._assumed: Mapping[Expr, Value] = {}
         self._names = Names()
-        self._store: dict[str, Expr] = {}
         self._touched: set[str] = set()
 
     @property
@@ -46,55 +44,63 @@ class Recorder:
         return self._assume is not None
 
     @property
+    def events(self) -> tuple[Event, ...]:
+        return self._so_far.events
+
+    @property
     def present(self) -> Present | None:
         """Where a test could go on from, with no restart."""
         is_usable = self.is_genuine and self.state != ENDED and len(self.events) <= _LONGEST_PRESENT
-        return Present(self.state, Witness(self.events, self._store)) if is_usable else None
+        return Present(self.state, self._so_far) if is_usable else None
 
-    def restart(self, mode: Mode = "state") -> Step:
-        self.lose()
-        step = self._runner.restart("state")
-        self.events, self.is_genuine = (), True
-        self._names, self._store, self._touched = Names(), {}, set()
-        self._take_in(step, {})
-        self.model.start, self.model.launch, self.model.launched = self.state, trail_of(step), self._store
-        return step
-
-    def fire(self, event: Event) -> Step:
-        fitting = (each for each in self.offered.items() if _is_instance(event, each[1]))
-        action, choice = next(fitting, (str(event), Choice(event)))
-        self._run(action, choice._replace(event=event), {})
-        return self.step
-
-    def forget(self) -> None:
-        """The event stays in the record, since it was run."""
+    def hear(self, walk: Walk) -> None:
+        """A walk's observer has to call this, after the launch and after each event."""
+        self._walk, path = walk, walk.path
+        if len(path):
+            self.last = self._summarise(path, name_of(walk.taken[-1]))
+        else:
+            self.is_genuine, self._so_far, self._names, self._touched = True, Witness((), (), {}), Names(), set()
+            self._take_in(path.step)
+            self.model.start, self.model.launch = self.state, trail_of(path.step)
+            self.model.launched = self._so_far.store
+        if self.is_genuine:
+            self._observe(path.events, path.step)
 
     def lose(self) -> None:
         """Says that something else has used the app."""
         self.state, self.offered = ENDED, {}
 
+    def repeat(self, witness: Witness) -> None:
+        """Runs its events, for as long as they are on offer."""
+        for action, event in zip(witness.actions, witness.events, strict=True):
+            if action not in self.offered:
+                return
+            self._walk.take(self.offered[action], event)
+
     def perform(self, action: str, values: Mapping[Expr, Value]) -> Summary:
         """Runs an action that is on offer. `values` gives parameters, and the locations that are to be assumed."""
-        choice = self.offered[action]
         parameters = {str(each.value): value for each, value in values.items() if not is_location(each)}
         assumed = {each: value for each, value in values.items() if is_location(each)}
         if assumed and self._assume:
-            self.is_genuine = False
+            self.is_genuine, self._assumed = False, assumed
             self._assume(self._names.particular(assumed))
-        return self._run(action, choice._replace(event=choice.event.with_parameters(parameters)), assumed)
+        chosen = self.offered[action]
+        self._walk.take(chosen, self._walk.offered[chosen].event.with_parameters(parameters))
+        return self.last
 
-    def _run(self, action: str, choice: Choice, assumed: Mapping[Expr, Value]) -> Summary:
-        source, witness = self.state, Witness(self.events, self._store)
-        step = self._runner.fire(choice.event)
-        self.events += (choice.event,)
-        renamed, values, creates = self._take_in(step, assumed)
+    def _summarise(self, path: Path, action: str) -> Summary:
+        assert path.choice is not None
+        source, witness, step = self.state, self._so_far, path.step
+        choice = path.choice._replace(event=path.events[-1])
+        self._so_far = witness._replace(events=path.events, actions=(*witness.actions, action))
+        renamed, values, creates = self._take_in(step)
         decisions = (each._replace(condition=substitute(each.condition, renamed)) for each in step.decisions)
         effects: dict[str, Expr] = {}
-        for location, write in step.writes.items():
+        for location, write in _writes(step):
             name = f"@{self._names.general(location)}"
             term = write.term and substitute(write.term, renamed)
             effect = rewrite(term, {}) if term and not _tells_objects(term) else stored(write.new)
-            if location not in (SCREEN, WIDGETS, WORLD) and effect is not var(effect.sort, name):
+            if effect is not var(effect.sort, name):
                 effects[name] = effect
         return self.model.add(
             Summary(
@@ -112,12 +118,10 @@ class Recorder:
             )
         )
 
-    def _take_in(
-        self, step: Step, assumed: Mapping[Expr, Value]
-    ) -> tuple[dict[Expr, Expr], dict[Expr, Value], frozenset[str]]:
+    def _take_in(self, step: Step) -> tuple[dict[Expr, Expr], dict[Expr, Value], frozenset[str]]:
         """Moves on to the state after `step`. Gives its variables' general forms, their values, and what it made."""
         made, creates = self._names.meet(step)
-        store = {name: held for name, held in self._store.items() if owner_of(name) not in creates}
+        store = {name: held for name, held in self._so_far.store.items() if owner_of(name) not in creates}
         renamed: dict[Expr, Expr] = {}
         values: dict[Expr, Value] = {}
         for variable, value in step.values.items():
@@ -131,15 +135,14 @@ class Recorder:
             self._touched.add(location)
             general = renamed[variable] = content if owner_of(location) in made else var(variable.sort, name)
             if general is not content:
-                values[general] = assumed.get(general, content.value)
+                values[general] = self._assumed.get(general, content.value)
         self._touched.update(step.writes)
-        store |= {f"@{self._names.general(place)}": stored(write.new) for place, write in step.writes.items()}
-        self._store, self.step = store, step
-        self.state, self.offered = (ENDED, {}) if step.ends_run else read_state(step, self._choices)
+        store |= {f"@{self._names.general(place)}": stored(write.new) for place, write in _writes(step)}
+        self._so_far, self._assumed = self._so_far._replace(store=store), {}
+        self.offered = {name_of(action): action for action in self._walk.offered}
+        self.state = state_of(step, self.offered) if self.offered else ENDED
         if self.offered:
             self.model.actions.setdefault(self.state, list(self.offered))
-        if self.is_genuine:
-            self._observe(self.events, step)
         return renamed, values, frozenset(creates)
 
 
@@ -147,12 +150,9 @@ def trail_of(step: Step) -> frozenset[str]:
     return frozenset([*step.branches, *step.marks, *step.entries, step.activity]) - {""}
 
 
-def _is_instance(event: Event, choice: Choice) -> bool:
-    if (event.kind, event.widget) != (choice.event.kind, choice.event.widget):
-        return False
-    free = choice.domain.variables
-    same = all(each in free or event.inputs.get(each) == value for each, value in choice.event.inputs.items())
-    return same and bool(evaluate(choice.domain, event.inputs))
+def _writes(step: Step) -> list[tuple[str, Write]]:
+    """Those that a condition can read: not the digests of what library code keeps."""
+    return [(place, write) for place, write in step.writes.items() if place not in _DIGESTS and "<state>" not in place]
 
 
 def _is_kept(decision: Decision) -> bool:

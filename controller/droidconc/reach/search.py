@@ -129,7 +129,7 @@ class Search:
         if candidate := self._from_present(partial):
             heapq.heappush(self._worklist, (_cost(partial) + demotion - 1, -next(self._order), demotion, candidate))
             return
-        prefixes = [Witness((), model.launched)] if partial.state == model.start else []
+        prefixes = [Witness((), (), model.launched)] if partial.state == model.start else []
         if self.reuses_witnesses:
             others = sorted(filter(None, (each.witness for each in model.leaving[partial.state])), key=_length)
             spread = others[:: max(1, len(others) // _WITNESSES)]

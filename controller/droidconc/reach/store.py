@@ -14,7 +14,7 @@ from droidconc.reach.summary import Summary, Witness
 from droidconc.results.files import read_json, write_json
 from droidconc.results.trace import event_from_json, event_to_json
 
-VERSION = 1  # Of the summaries' meaning. Change it with the naming of locations, states or actions.
+VERSION = 2  # Of the summaries' meaning. Change it with the naming of locations, states or actions.
 
 
 def save_model(path: Path, model: Model) -> None:
@@ -75,7 +75,8 @@ class _Writer:
             "effects": self.store(each.effects),
             "sets": [[*map(self.name, sorted(names))] for names in (each.creates, each.trail, each.unmodelled)],
             "values": [(self.term(variable), value) for variable, value in each.values.items()],
-            "witness": witness and [[*map(self.event, witness.events)], self.store(witness.store)],
+            "witness": witness
+            and [[*map(self.event, witness.events)], [*map(self.name, witness.actions)], self.store(witness.store)],
             "counts": [each.runs, each.failures],
         }
 
@@ -102,6 +103,11 @@ class _Reader:
     def _store(self, rows: list[list[int]]) -> dict[str, Expr]:
         return {self._names[name]: self._terms[term] for name, term in rows}
 
+    def _witness(self, events: list[int], actions: list[int], store: list[list[int]]) -> Witness:
+        return Witness(
+            tuple(self._events[n] for n in events), tuple(self._names[n] for n in actions), self._store(store)
+        )
+
     def _summary(self, row: dict[str, Any]) -> Summary:
         names, terms, events, witness = self._names, self._terms, self._events, row["witness"]
         source, action, destination = (names[each] for each in row["edge"])
@@ -117,6 +123,6 @@ class _Reader:
             trail,
             {terms[variable]: value for variable, value in row["values"]},
             unmodelled,
-            witness and Witness(tuple(events[each] for each in witness[0]), self._store(witness[1])),
+            witness and self._witness(*witness),
             *row["counts"],
         )

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from droidconc.explore.walk import Walk
 from droidconc.model.expr import Expr, Value
 from droidconc.reach.recorder import Recorder
 from droidconc.reach.screens import activity_of
@@ -31,7 +32,9 @@ class Task(NamedTuple):
 
 
 class Summariser:
-    def __init__(self, recorder: Recorder, arms: Arms, solving: Solving) -> None:
+    def __init__(self, recorder: Recorder, walk: Walk, arms: Arms, solving: Solving) -> None:
+        """`walk` is one that only the recorder hears, since its lives are not genuine."""
+        self._walk = walk
         self._recorder = recorder
         self._model = recorder.model
         self._arms = arms
@@ -48,10 +51,10 @@ class Summariser:
     def work(self, allowance: int) -> bool:
         """Spends about that many events, and says whether all is done."""
         recorder = self._recorder
-        must_restart = recorder.state == ENDED
+        must_restart = True
         while allowance > 0:
             if must_restart:
-                recorder.restart()
+                self._walk.restart()
                 allowance -= RESTART_COST
             self._collect()
             near = self._best(recorder.state) if recorder.state != ENDED else None

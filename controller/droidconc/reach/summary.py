@@ -22,6 +22,7 @@ class Witness(NamedTuple):
     """Events that were really run, and what they left in the locations that they touched."""
 
     events: tuple[Event, ...]
+    actions: tuple[str, ...]
     store: Mapping[str, Expr]
 
 
