@@ -209,7 +209,7 @@ def test_a_web_view_is_tapped_blindly_and_named(user):
 
 def screen_of(bounds, *children):
     def widget(kind, edges, traits, inside=()):
-        return Widget(kind, "", edges, traits, "", "", 0, inside, 0)
+        return Widget(kind, "", edges, traits, "", "", 0, inside)
 
     root = widget("Drawers", bounds, Trait.VISIBLE | Trait.CUSTOM_TOUCH, tuple(widget(*each) for each in children))
     return Screen(bounds, (Window(0, root, True, True, True),), "", "")

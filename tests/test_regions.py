@@ -10,7 +10,7 @@ WHOLE = Rect(0, 0, 24, 24)
 
 
 def view(name, bounds, traits=SHOWN, children=()):
-    return Widget(name, "", Rect(*bounds), traits, "", "", 0, tuple(children), 0)
+    return Widget(name, "", Rect(*bounds), traits, "", "", 0, tuple(children))
 
 
 def screen_of(*roots):

@@ -192,7 +192,7 @@ export const listeners: Record<string, Listener> = {
 const namesByClass = new Map<string, (Name | "text")[]>();
 
 /** Records what the user and the framework have done to the widgets, for a Step that is to stand as a summary. */
-export function surveyWidgets(T: Thread, views = windows(T).map(({ view }) => view)): void {
+export function surveyWidgets(T: Thread, views = windows(T).filter(({ root }) => !android.stopped.get(T, root)).map(({ view }) => view)): void {
   for (const view of views) {
     const { descriptor } = classOf(T, view);
     if (!namesByClass.has(descriptor)) {

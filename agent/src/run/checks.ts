@@ -11,7 +11,10 @@ export function implicit(T: Thread, check: string, passed: boolean, passes: Term
 }
 
 export function checkNull(T: Thread, value: Value, shadow: Shadow): asserts value is Ref {
-  if (shadow?.sort === "R") implicit(T, "null", value !== 0, apply("ne", "Z", shadow, constant("R", NULL_NAME)));
+  if (shadow?.sort === "R" && (value === 0 || !step.present.has(shadow))) {
+    step.present.add(shadow);
+    implicit(T, "null", value !== 0, apply("ne", "Z", shadow, constant("R", NULL_NAME)));
+  }
   if (value === 0) throw raise(T, "NullPointerException", "Attempt to use a null object reference");
 }
 

@@ -22,6 +22,8 @@ export class Recording {
   readonly ignored = new Set<string>();
   readonly opaque = new Set<string>();
   readonly concretised = new Set<string>();
+  /** The references that have been checked for null. A second check would add nothing to the path condition. */
+  readonly present = new Set<Term>();
   readsLibrary = false;
   /** Calls, back edges and accesses to the heap so far. */
   spent = 0;

@@ -5,6 +5,7 @@ import { Ref, type Thread, Thrown, type Value } from "../jni/thread.js";
 import { classOf } from "../run/classes.js";
 import { PerLife } from "../run/life.js";
 import { fromF } from "../run/numbers.js";
+import { digest } from "../shadow/objects.js";
 import { beginReading, type Family, familyOf } from "./families.js";
 import { nodesOf, readNode } from "./nodes.js";
 import { Trait } from "./traits.js";
@@ -121,8 +122,8 @@ function read(T: Thread, view: Ref, x: number, y: number, amongNodes = false): R
   ];
 }
 
-/** The windows of stopped activities, by identity. Each is read once: nobody can touch it, and `isOnScreen` knows. */
-const resting = new PerLife(() => new Map<number, Row>());
+/** Digests of the windows of stopped activities, by identity. Each is read once: nobody can touch it, and `isOnScreen` knows. */
+const resting = new PerLife(() => new Map<number, string>());
 
 /** As text, by which the controller knows a screen that it has seen before. */
 export function readScreen(T: Thread): string {
@@ -133,10 +134,12 @@ export function readScreen(T: Thread): string {
   const rows = windows(T).map(({ view, root }) => {
     const [x, y] = numbers(T, android.rectEdges, android.frame.get(T, root));
     const stopped = android.stopped.get(T, root);
-    const identity = stopped ? (lang(T).identityHash.call(T, root) as number) : null;
-    const row = before.get(identity ?? -1) ?? read(T, view, x, y);
-    if (identity !== null) resting.get(T).set(identity, row);
-    return [...numbers(T, android.windowTraits, android.attributes.get(T, root)), stopped, row];
+    const traits = numbers(T, android.windowTraits, android.attributes.get(T, root));
+    if (!stopped) return [...traits, stopped, read(T, view, x, y)];
+    const identity = lang(T).identityHash.call(T, root) as number;
+    const summary = before.get(identity) ?? digest(JSON.stringify(read(T, view, x, y)));
+    resting.get(T).set(identity, summary);
+    return [...traits, stopped, summary];
   });
   return JSON.stringify([size, rows]);
 }

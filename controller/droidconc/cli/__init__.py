@@ -1,5 +1,6 @@
 """The command line. A command imports what it needs when it runs, so that `--help` is quick."""
 
+import gc
 import sys
 
 import typer
@@ -26,6 +27,8 @@ for command in (demo, explore, reach, minimize, replay, export, trace, doctor):
 
 
 def main() -> None:
+    # A search keeps many small objects and makes few cycles. At the usual rate, collecting takes a fifth of its time.
+    gc.set_threshold(100_000)
     try:
         app(prog_name="droidconc")
     except DroidconcError as error:

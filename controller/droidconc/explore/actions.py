@@ -28,6 +28,20 @@ class Action(NamedTuple):
     label: str
 
 
+def kin_of(action: Action) -> tuple[Family, str]:
+    """Its family within its window."""
+    return action.family, action.window
+
+
+class Place(NamedTuple):
+    activity: str
+    window: str
+
+
+def place_of(step: Step) -> Place:
+    return Place(step.activity, _window_of(step.screen))
+
+
 def actions_on(step: Step, choices: list[Choice]) -> dict[Action, Choice]:
     window = _window_of(step.screen)
     found: dict[Action, Choice] = {}
@@ -44,17 +58,18 @@ def actions_on(step: Step, choices: list[Choice]) -> dict[Action, Choice]:
     return found
 
 
+def handler_of(event: Event, screen: Screen) -> Widget | None:
+    widget = event.widget.find(screen) if event.widget else None
+    return widget and _handlers(screen).get(widget)
+
+
 @lru_cache(maxsize=8192)
 def _subject(event: Event, screen: Screen) -> tuple[str, str]:
     manner = " ".join(str(value) for name, value in event.parameters if name not in _DATA and ":" not in name)
     if "to_x" in dict(event.parameters):
         manner += str([(event.number(f"to_{axis}") - event.number(axis)) // 100 for axis in "xy"])
-    widget = event.widget.find(screen) if event.widget else None
-    if widget is None:
-        return "", manner
-    handler = _handlers(screen).get(widget)
-    if handler is None:
-        return "background", manner
+    if (handler := handler_of(event, screen)) is None:
+        return "background" if event.widget else "", manner
     has_label = not handler.traits & (Trait.EDITABLE | Trait.LIST) and event.kind in ("tap", "long")
     return f"{handler.kind}#{handler.id}", (_first_text(handler) if has_label else "") + manner
 

@@ -1,25 +1,38 @@
 """The default strategy: it maps the UI, flips branches as it goes, and spends events where they promise most."""
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Hashable
 from copy import copy
 from random import Random
+from typing import NamedTuple
 
-from droidconc.explore.actions import Action, Family
+from droidconc.explore.actions import Action, kin_of
 from droidconc.explore.choices import Choices
 from droidconc.explore.flips import Flips
+from droidconc.explore.forecast import Experience, Forecast, Forecaster, Omen
+from droidconc.explore.forms import Forms
 from droidconc.explore.path import Path
-from droidconc.explore.prospects import NEW, Prospects
-from droidconc.explore.uimodel import Route, State
+from droidconc.explore.prospects import Motive, Prospects, Reason
+from droidconc.explore.uimodel import State
 from droidconc.explore.values import vary
 from droidconc.explore.walk import Walk
+from droidconc.model.event import Event
 from droidconc.runner.budget import RESTART_COST
 from droidconc.runner.protocol import Runner
 from droidconc.solver.solver import Solver
 
-_LONGEST_ROUTE = 12
-_FLIP_CHANCES = (0.25, 0.04)  # Per event, for each rank of flip.
+_LONGEST_ROUTE = 14
+_SIDEWAYS = Event.of("rotate", degrees=90)
+_UPRIGHT = 0.2  # What turning the device back is worth: most routes were learnt upright.
+_RESTART_CHECKS = 0.1  # How often it weighs a restart, which means rating every action again.
 _PATIENCE = 4000  # It stops after this many events without a new branch, or as many as it took to get the last.
+
+
+class _Aim(NamedTuple):
+    action: Action
+    reason: Reason
+    forecast: Forecast | None
+    worth: float  # The chance of a new branch, for each event spent.
 
 
 class Auto:
@@ -33,19 +46,25 @@ class Auto:
     ) -> None:
         self._observe = observe
         self._chance = chance
-        self._total = len(branches)
         self.solver = Solver(timeout_ms=500)
-        self.walk = Walk(runner, choices, "state", self._learn)
         self.prospects = Prospects(branches)
         self.flips = Flips(self.solver)
-        self._known: set[Action | Family] = set()
-        self._misses: Counter[Action] = Counter()  # How often a route to each has failed.
+        self.walk = Walk(runner, choices, "state", self._learn, self._prepare)
+        self._forms = Forms()
+        self._experience = Experience(self.prospects.is_open)
+        self._forecast = Forecaster(self._experience)
+        self._misses: Counter[Hashable] = (
+            Counter()
+        )  # How often a route to each action, or to its kin, has failed lately.
+        self._futile: Counter[Action] = Counter()  # How often each was chosen since it last got anywhere.
+        self._aim: _Aim | None = None  # That of the event under way, unless it only leads to another.
         self._events = self._progress = 0
 
     def twin(self, chance: Random) -> "Auto":
         """A further lane of the same search: it has a walk of its own, and shares all that is learnt."""
         twin = copy(self)
-        twin._chance, twin.walk = chance, self.walk.twin(twin._learn)
+        twin._chance, twin.walk = chance, self.walk.twin(twin._learn, twin._prepare)
+        twin._forecast = Forecaster(self._experience)
         return twin
 
     def search(self) -> None:
@@ -61,63 +80,84 @@ class Auto:
     def _advance(self) -> bool:
         """Does the most promising thing. False if that is to restart."""
         walk = self.walk
-        worth, action, route = self._best(walk.state, 0, 0)
-        rank = self.flips.next_rank()
-        if rank is not None and _FLIP_CHANCES[rank] >= worth:
-            self.flips.attempt(walk)
-        elif len(walk.path) and self._best(walk.home, RESTART_COST, worth)[0] > worth:
+        aim = self._best(walk.stack, 0, 0)
+        if self.flips.attempt(walk, aim.worth if aim else 0):
+            return True
+        if aim is None:
             return False
-        elif action is not None and (not route or walk.go_to(action, _LONGEST_ROUTE)):
-            is_new = self.prospects.reason(action, None) == NEW
-            walk.take(action, None if is_new else vary(walk.offered[action], self._chance))
-        elif action is not None:
-            self._misses[action] += 1
-        return action is not None
+        if (
+            len(walk.path)
+            and self._chance.random() < _RESTART_CHECKS
+            and self._best([walk.home], RESTART_COST, aim.worth)
+        ):
+            return False
+        action = aim.action
+        if walk.go_to(action, _LONGEST_ROUTE) and self.prospects.role(action) in ("button", "ime"):
+            self._forms.fill(walk, action, self._chance)
+        if action in walk.offered:
+            self._aim = aim
+            walk.take(action, None if aim.reason is Motive.NEW else vary(walk.offered[action], self._chance))
+        else:
+            self._misses.update([action, kin_of(action)])
+        return True
 
-    def _best(self, start: State, cost: int, floor: float) -> tuple[float, Action | None, Route]:
-        """The action with the best chance for each event spent, where getting to `start` costs `cost`."""
+    def _prepare(self, action: Action) -> None:
+        self._forms.fill(self.walk, action, None)
+
+    def _best(self, stack: list[State], cost: int, floor: float) -> _Aim | None:
+        """Getting to the top of `stack` costs `cost`, and nothing worth less than `floor` is of interest."""
         walk = self.walk
-        best: tuple[float, Action | None, Route] = (floor, None, ())
+        best = None
         rated: set[Action] = set()
-        for state, route in walk.model.routes(start):
+        for state, route in walk.model.routes(stack):
             # The walk stays for more once it has come, so a route's cost is shared.
-            discount = 1 / (1 + (cost + len(route)) / 3)
-            if discount <= best[0] or len(route) > _LONGEST_ROUTE:
+            discount = 1 / (1 + (cost + len(route)) / 2)
+            if discount <= floor or len(route) > _LONGEST_ROUTE:
                 break
-            here = not route and not cost
+            content = walk.path.step.screen.content if not route and not cost else None
             for action in state.actions:
-                if action in rated:
-                    continue
-                rated.add(action)
-                worth = discount * self.prospects.chance(action, walk.path.step.screen.content if here else None)
-                worth *= (1 + self._chance.random() / 5) / (1 if here else 4 ** self._misses[action])
-                worth *= self._bias(action, state)
-                if worth > best[0]:
-                    best = worth, action, route
+                if action not in rated:
+                    rated.add(action)
+                    forecast = None if cost else self._forecast(action)
+                    reason = self.prospects.reason(action, content, forecast)
+                    worth = discount * self._worth(action, reason, forecast, is_here=content is not None)
+                    if worth > floor:
+                        floor, best = worth, _Aim(action, reason, forecast, worth)
         return best
 
-    def _bias(self, action: Action, state: State) -> float:
-        if self.walk.model.ends_run(action):
-            return 1 / RESTART_COST
-        if action.family.kind == "back":  # It is the way out, so it comes last; from the first screen it ends the run.
-            return 0.02 if (action.family.activity, action.window) == _place(self.walk.home) else 0.3
-        return 1
+    def _worth(self, action: Action, reason: Reason, forecast: Forecast | None, *, is_here: bool) -> float:
+        walk = self.walk
+        worth = self.prospects.chance(action, reason, forecast) * (1 + self._chance.random() / 5)
+        if reason is not Omen.NEARER:
+            worth = min(worth, 2 / (1 + self._futile.get(action, 0)) ** 2)
+        if not is_here:
+            worth /= 3 ** (self._misses.get(action, 0) + self._misses.get(kin_of(action), 0) / 2)
+        elif action.family.kind == "rotate" and walk.taken and walk.path.events[-1] == _SIDEWAYS:
+            worth = max(worth, _UPRIGHT) if walk.offered[action].event != _SIDEWAYS else worth
+        return worth / RESTART_COST if walk.model.ends_run(action) else worth
 
     def _learn(self, path: Path) -> None:
-        walk = self.walk
+        walk, step = self.walk, path.step
         self._observe(path)
+        aim, self._aim = self._aim, None
+        action = walk.taken[-1] if len(path) else None
         covered = self.prospects.cover(path)
-        new = [action for action in walk.offered if action not in self._known]
-        found = 0.7 if any(action.family not in self._known for action in new) else 0.15 if new else 0
-        self._known.update(new, (action.family for action in new))
-        if not len(path):
+        found = self.prospects.meet(walk.offered, action, step)
+        self._forecast.observe(action, step)
+        if action is None or path.parent is None:
             return
         self._events += 1
+        is_nearer = bool(aim and aim.forecast and self._forecast.settle(aim.forecast))
         if covered:
             self._progress = self._events
-        self.prospects.learn(walk.taken[-1], path, 1 if covered else found)
+        if covered or is_nearer:
+            self._futile.pop(action, None)
+        elif aim:
+            self._futile[action] += 1
+        self._misses.pop(action, None)
+        self._misses[kin_of(action)] //= 2
+        # What was expected from afar is what has to answer for the result.
+        reason = aim.reason if aim else self.prospects.reason(action, path.parent.step.screen.content, None)
+        self.prospects.learn(action, path, reason, max(bool(covered), is_nearer / 2, found))
+        self._forms.observe(path, walk.taken, led_on=action not in walk.offered and not step.ends_run)
         self.flips.observe(path, walk.taken)
-
-
-def _place(state: State) -> tuple[str, str]:
-    return state.actions[0].family.activity, state.actions[0].window

@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple
 
@@ -16,9 +16,13 @@ from droidconc.solver.solver import Solver
 
 _OPPOSITE = {"taken": "not", "not": "taken", "ok": "fails", "fails": "ok"}
 _ATTEMPTS = 3  # At one arm, each from another run.
+_UNSOLVED = 10  # The same for those that the solver turns down, which cost no events.
 _ITERATIONS = 24  # Of a loop, whose branches count apart: a code is checked a character at a time.
 _VALUES = 24  # Of an index or a switch.
 _LONGEST_ROUTE = 8
+# A flip is for an arm that nothing has taken, for one that needs a restart, or only for a new way round a loop or index.
+_NEW_ARM, _AFRESH, _NEW_WAY = range(3)
+_WORTHS = (0.25, 0.04, 0.03)  # The chance of a new branch, for each event spent.
 
 
 class Waypoint(NamedTuple):
@@ -48,6 +52,9 @@ class Flips:
         self._arms: set[tuple[str, str]] = set()
         self._queued: set[tuple[str, int]] = set()
         self._attempts: Counter[tuple[str, int]] = Counter()
+        self._unsolved: Counter[tuple[str, int]] = Counter()
+        self._hopeless: set[tuple[str, int, int, int]] = set()  # The shapes of the problems that had no solution.
+        self._restarted: set[tuple[str, int]] = set()
 
     def observe(self, path: Path, actions: Sequence[Action]) -> None:
         self._arms.update(decision[:2] for decision in path.step.decisions)
@@ -58,30 +65,40 @@ class Flips:
             key = site, visits[site]
             self._seen.setdefault(key, {})[arm] = condition
             if key not in self._queued and visits[site] <= _ITERATIONS and self._is_open(*key, arm):
-                self._queued.add(key)
-                heapq.heappush(self._queue, self._flip(path, actions, depth, visits[site]))
+                flip = self._flip(path, actions, depth, visits[site])
+                if _shape(flip) not in self._hopeless:
+                    self._queued.add(key)
+                    heapq.heappush(self._queue, flip)
 
-    def next_rank(self) -> int | None:
-        """0 if the best flip is for an arm that nothing has taken, 1 if only for a new way round a loop or index."""
+    def attempt(self, walk: Walk, floor: float) -> bool:
+        """Solves the best flip and goes through its waypoints, if it is worth more than `floor`."""
         while self._queue and not self._is_open(self._queue[0].site, self._queue[0].visit, self._queue[0].arm):
             self._pop()
-        return self._queue[0].rank[0] if self._queue else None
-
-    def attempt(self, walk: Walk) -> None:
-        """Solves the best flip, and goes through its waypoints from wherever the walk is."""
+        if not self._queue or _WORTHS[self._queue[0].rank[0]] < floor:
+            return False
         flip = self._pop()
         key = flip.site, flip.visit
-        known = dict(self._seen[key])
-        goals = [negate(flip.condition), *self._other_arms(flip)]
-        model = self._solver.solve(flip.holding, goals, flip.inputs)
-        if model is not None:
-            inputs = flip.inputs | model
-            for action, event, position in flip.waypoints:
-                if walk.is_over or not walk.go_to(action, _LONGEST_ROUTE):
-                    break
-                walk.take(action, with_inputs(event, position, inputs).adapted(walk.path.step.screen))
-        if self._seen[key].keys() == known.keys():
+        known = set(self._seen[key])
+        model = self._solver.solve(flip.holding, [negate(flip.condition), *self._other_arms(flip)], flip.inputs)
+        if model is None:
+            self._unsolved[key] += 1
+            self._hopeless.add(_shape(flip))
+            return True
+        if flip.rank[0] == _AFRESH:
+            walk.restart()
+        inputs = flip.inputs | model
+        for action, event, position in flip.waypoints:
+            if walk.is_over or not walk.go_to(action, _LONGEST_ROUTE):
+                break
+            walk.take(action, with_inputs(event, position, inputs).adapted(walk.path.step.screen))
+        if self._seen[key].keys() == known:
             self._attempts[key] += 1
+            # What the first run left behind, such as the items of a list, may have been in the way.
+            if flip.rank[0] == _NEW_ARM and len(flip.waypoints) > 2 and key not in self._restarted:
+                self._restarted.add(key)
+                self._attempts[key] -= 1
+                heapq.heappush(self._queue, replace(flip, rank=(_AFRESH, flip.rank[1])))
+        return True
 
     def _pop(self) -> Flip:
         flip = heapq.heappop(self._queue)
@@ -90,7 +107,7 @@ class Flips:
 
     def _is_open(self, site: str, visit: int, arm: str) -> bool:
         arms = self._seen[site, visit]
-        if self._attempts[site, visit] >= _ATTEMPTS:
+        if self._attempts[site, visit] >= _ATTEMPTS or self._unsolved[site, visit] >= _UNSOLVED:
             return False
         return _OPPOSITE[arm] not in arms if arm in _OPPOSITE else len(arms) < _VALUES
 
@@ -111,8 +128,16 @@ class Flips:
         holding = [*(premise for each in carriers[:-1] for premise in each.constraints), path.domain, *earlier]
         inputs = {variable: path.inputs[variable] for each in (*holding, condition) for variable in each.variables}
         is_new = (site, _OPPOSITE.get(arm, "")) not in self._arms and not site.endswith("!pin")
-        rank = (int(not is_new), -next(self._serial))  # The latest first, as the walk is still near it.
+        rank = (
+            _NEW_ARM if is_new else _NEW_WAY,
+            -next(self._serial),
+        )  # The latest first, as the walk is still near it.
         return Flip(rank, site, visit, arm, condition, holding, inputs, waypoints)
+
+
+def _shape(flip: Flip) -> tuple[str, int, int, int]:
+    """The same problem comes back with its inputs under other names."""
+    return flip.site, len(flip.condition.variables), flip.condition.depth, len(flip.holding)
 
 
 def _carriers(path: Path, variables: frozenset[Expr]) -> list[Path]:

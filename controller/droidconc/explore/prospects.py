@@ -1,20 +1,46 @@
 """How likely each action is to cover a new branch if it were fired now.
 
-An action is tried for a reason, such as that it is new or that something it reads has changed. The chance is learnt
-from how that reason has paid off for the action, for its family and for its kind, each the prior of the one before.
+An action is tried for a reason: it is new, a forecast speaks for it, or something that it may read has changed. The
+chance is learnt from how that reason has paid off for the action, for its family and for its role, each the prior of
+the one before.
 """
 
 from collections import Counter
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 
-from droidconc.explore.actions import Action
+from droidconc.explore.actions import Action, kin_of
+from droidconc.explore.choices import Choice
+from droidconc.explore.forecast import Forecast, Omen
 from droidconc.explore.path import Path
-from droidconc.model.step import LIBRARY, label_of
+from droidconc.explore.roles import PRIORS, role_of
+from droidconc.model.event import ANYWHERE
+from droidconc.model.step import LIBRARY, Step
 
-NEW, READS_CHANGED, SCREEN_CHANGED, STORAGE_CHANGED, AGAIN = range(5)
-_PRIORS = (0.5, 0.3, 0.15, 0.1, 0.02)
+
+class Motive(StrEnum):
+    NEW = "it has not been tried"
+    SCREEN = "the screen holds something else"
+    STORAGE = "storage has changed"
+    AGAIN = "nothing is known to have changed"
+
+
+Reason = Motive | Omen
+
+_PRIORS: dict[Reason, float] = {
+    Omen.NEW_ARM: 0.7,
+    Omen.NEARER: 0.2,
+    Omen.NEW_PATH: 0.2,
+    Omen.FAILED_CHECK: 0.1,
+    Motive.SCREEN: 0.12,
+    Motive.STORAGE: 0.1,
+    Motive.AGAIN: 0.02,
+}
 _STORAGE = "storage"
+# The gains from an event that covers no branch, but finds new things to try, or runs code that no sibling ran.
+_NEW_KIN, _NEW_SIBLING, _NEW_BEHAVIOUR = 0.6, 0.1, 0.15
+_ECHO = 0.15  # What is left of the chance of an action that has been seen before under another title.
 
 
 @dataclass
@@ -22,7 +48,6 @@ class _History:
     """Of one action."""
 
     fired: int = 0  # The time of the last firing.
-    reads: set[str] = field(default_factory=set)
     reads_library: bool = False
     contents: set[str] = field(default_factory=set)  # The digests of the screens on which it was fired.
     sites: set[str] = field(default_factory=set)  # The branches that it has run into which still lack an arm.
@@ -34,32 +59,69 @@ class Prospects:
         """`branches` are all the arms that there are."""
         self._missing = Counter(_site(branch) for branch in branches)
         self.covered: set[str] = set()
+        self._roles: dict[Action, str] = {}
+        self._met: set[Hashable] = set()
+        self._echoes: set[Action] = set()
+        self._behaviours: set[Hashable] = set()
         self._histories: dict[Action, _History] = {}
         self._tries: Counter[Hashable] = Counter()
         self._gains: dict[Hashable, float] = {}
-        self._changed: dict[str, int] = {}  # When each label last took a value.
-        self._time = 0
+        self._hits: Counter[str] = Counter()  # How many events have run into each site that lacks an arm.
+        self._stored = self._time = 0
 
-    def chance(self, action: Action, content: str | None = None) -> float:
+    def is_open(self, site: str) -> bool:
+        return self._missing[site] > 0
+
+    def is_new(self, action: Action) -> bool:
+        return action not in self._histories
+
+    def role(self, action: Action) -> str:
+        return self._roles[action]
+
+    def meet(self, offered: Mapping[Action, Choice], cause: Action | None, step: Step) -> float:
+        """Takes in what is on offer after a Step, and gives what coming across it was worth."""
+        behaviour = hash((cause and cause.family, step.branches, step.entries, step.activity))
+        # The same code again probably shows the same screen with other data, such as the menu of another row.
+        is_rerun = bool(step.entries) and behaviour in self._behaviours
+        self._behaviours.add(behaviour)
+        worth = _NEW_BEHAVIOUR if step.entries and not is_rerun and cause and self._is_choice(cause) else 0
+        new = [action for action in offered if action not in self._roles]
+        for action in new:
+            self._roles[action] = role_of(offered[action].event, step.screen)
+            if is_rerun and (action.family, action.label) in self._met:
+                self._echoes.add(action)
+            elif self._is_choice(action) and not is_rerun:
+                worth = max(worth, _NEW_SIBLING if kin_of(action) in self._met else _NEW_KIN)
+        self._met.update(each for action in new for each in (kin_of(action), (action.family, action.label)))
+        return worth
+
+    def reason(self, action: Action, content: str | None, forecast: Forecast | None) -> Reason:
         """`content` is the digest of the screen, if the action is on the current one."""
-        reason = self.reason(action, content)
-        estimate = _PRIORS[reason]
-        for level, weight in (((reason, action.family.kind), 6), ((reason, action.family), 2), ((reason, action), 1)):
-            estimate = (self._gains.get(level, 0) + weight * estimate) / (self._tries[level] + weight)
         history = self._histories.get(action)
         if history is None:
-            return estimate + _PRIORS[AGAIN]
-        return estimate * (1 if history.sites else 0.3 if history.acts else 0.02)
+            return Motive.NEW
+        if forecast is not None:
+            return forecast.omen
+        is_local = content is not None and action.family.kind not in ANYWHERE
+        if history.reads_library and is_local and content not in history.contents:
+            return Motive.SCREEN
+        return Motive.STORAGE if history.reads_library and self._stored > history.fired else Motive.AGAIN
 
-    def reason(self, action: Action, content: str | None) -> int:
-        history = self._histories.get(action)
-        if history is None:
-            return NEW
-        if any(self._changed.get(label, 0) >= history.fired for label in history.reads):
-            return READS_CHANGED
-        if history.reads_library and content is not None and content not in history.contents:
-            return SCREEN_CHANGED
-        return STORAGE_CHANGED if history.reads_library and self._changed.get(_STORAGE, 0) > history.fired else AGAIN
+    def chance(self, action: Action, reason: Reason, forecast: Forecast | None) -> float:
+        if forecast is not None and reason is Omen.NEARER:  # It has a budget of its own.
+            return _PRIORS[reason] / (1 + forecast.repeats / 12)
+        prior = PRIORS[self._roles[action]] if reason is Motive.NEW else _PRIORS[reason]
+        estimate = prior
+        for level, weight in self._levels(reason, action):
+            estimate = (self._gains.get(level, 0) + weight * estimate) / (self._tries[level] + weight)
+        if reason is Motive.NEW:
+            return (estimate + prior / 20) * (_ECHO if action in self._echoes else 1)
+        if isinstance(reason, Omen):
+            return estimate
+        history = self._histories[action]
+        # A site that many events have passed in the same way will probably go on so.
+        hope = sum(2 / (2 + self._hits[site]) for site in history.sites if self._missing[site])
+        return estimate * (min(hope, 1.5) + (0.1 if history.acts else 0.005))
 
     def cover(self, path: Path) -> int:
         """Takes in a launch's or an event's branches, and gives how many were new."""
@@ -68,34 +130,32 @@ class Prospects:
         self._missing.subtract(map(_site, new))
         return len(new)
 
-    def learn(self, action: Action, path: Path, gain: float) -> None:
+    def learn(self, action: Action, path: Path, reason: Reason, gain: float) -> None:
         """`path` ends in the action's event. `gain`, from 0 to 1, is what that was worth."""
         assert path.parent is not None
         step, content = path.step, path.parent.step.screen.content
-        reason = self.reason(action, content)
-        for level in ((reason, action.family.kind), (reason, action.family), (reason, action)):
+        for level, _ in self._levels(reason, action):
             self._tries[level] += 1
             self._gains[level] = self._gains.get(level, 0) + gain
         self._time += 1
+        sites = {site for site in map(_site, step.branches) if self._missing[site]}
+        self._hits.update(sites)
         history = self._histories.setdefault(action, _History())
         history.fired = self._time
-        history.reads.update(_steering(path, self._missing))
-        history.reads_library |= LIBRARY in step.reads
+        history.reads_library |= LIBRARY in step.reads or bool(step.opaque)
         history.contents.add(content)
-        history.sites = {site for site in (*history.sites, *map(_site, step.branches)) if self._missing[site] > 0}
-        history.acts |= bool(step.entries or path.changed)
-        self._changed.update((label_of(location), self._time) for location in path.changed)
+        history.sites = {site for site in history.sites if self._missing[site]} | sites
+        history.acts |= bool(step.entries or _STORAGE in step.writes)
+        if _STORAGE in step.writes:
+            self._stored = self._time
+
+    def _is_choice(self, action: Action) -> bool:
+        return PRIORS[self._roles[action]] >= PRIORS["long"]
+
+    def _levels(self, reason: Reason, action: Action) -> list[tuple[Hashable, int]]:
+        """Each with the number of tries that its prior counts as."""
+        return [((reason, self._roles[action]), 8), ((reason, kin_of(action)), 2), ((reason, action), 1)]
 
 
 def _site(branch: str) -> str:
     return branch.rpartition(":")[0]
-
-
-def _steering(path: Path, missing: Counter[str]) -> set[str]:
-    """The labels of the locations that decided a branch which still lacks an arm."""
-    return {
-        label_of(str(variable.value)[1:])
-        for site, _, condition in path.step.decisions
-        if missing[site] > 0
-        for variable in condition.variables
-    }

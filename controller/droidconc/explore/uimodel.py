@@ -1,18 +1,21 @@
 """The UI model, learnt from what was tried: screens as states, and where each action led."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from droidconc.explore.actions import Action
+from droidconc.explore.actions import Action, Place
+from droidconc.model.event import ANYWHERE
 
 
 @dataclass(eq=False)
 class State:
     """All the screens that offer the same actions."""
 
+    place: Place
     actions: tuple[Action, ...]
     leads: dict[Action, "State | None"] = field(default_factory=dict)  # None where the run ended.
+    refused: set[Action] = field(default_factory=set)  # Those that stayed put the last time, against their lead.
 
 
 Route = tuple[Action, ...]
@@ -23,18 +26,22 @@ class UiModel:
         self.states: dict[frozenset[Action], State] = {}
         self._moves: dict[Action, State] = {}  # Where an action last led, from any state, if it left that state.
         self._exits: set[Action] = set()
+        self._returning: set[Action] = set()  # Those that close their screen, and so lead to whatever is behind it.
 
-    def state_of(self, actions: Iterable[Action]) -> State:
+    def state_of(self, place: Place, actions: Iterable[Action]) -> State:
         offered = tuple(actions)
-        return self.states.setdefault(frozenset(offered), State(offered))
+        return self.states.setdefault(frozenset(offered), State(place, offered))
 
-    def learn(self, source: State, action: Action, result: State | None) -> None:
+    def learn(self, source: State, action: Action, result: State | None, *, returned: bool) -> None:
+        # A form that turns its input down once is still the way on.
+        if result is source and source.leads.get(action, source) is not source and action not in source.refused:
+            source.refused.add(action)
+            return
+        source.refused.discard(action)
         source.leads[action] = result
-        if result is None:
-            self._exits.add(action)
-        else:
-            self._exits.discard(action)
-        if result is None or action in result.actions:
+        (self._exits.add if result is None else self._exits.discard)(action)
+        (self._returning.add if returned else self._returning.discard)(action)
+        if result is None or (action in result.actions and action.family.kind not in ANYWHERE):
             self._moves.pop(action, None)
         else:
             self._moves[action] = result
@@ -43,15 +50,25 @@ class UiModel:
         """Whether it did, the last time."""
         return action in self._exits
 
-    def routes(self, start: State) -> Iterator[tuple[State, Route]]:
-        """The shortest way to each state, nearest first. An action not tried in a state is taken to do as elsewhere."""
-        pending: deque[tuple[State, Route]] = deque([(start, ())])
-        seen = {start}
+    def routes(self, stack: Sequence[State]) -> Iterator[tuple[State, Route]]:
+        """The shortest way to each state from the last of `stack`, behind which lie the others. Nearest first."""
+        behind = dict(zip(stack[1:], stack, strict=False))
+        pending: deque[tuple[State, Route]] = deque([(stack[-1], ())])
+        seen = {stack[-1]}
         while pending:
             state, route = pending.popleft()
             yield state, route
             for action in state.actions:
-                result = state.leads[action] if action in state.leads else self._moves.get(action)
+                result = self._result(state, action, behind.get(state))
                 if result is not None and result not in seen:
                     seen.add(result)
                     pending.append((result, (*route, action)))
+
+    def _result(self, state: State, action: Action, behind: State | None) -> State | None:
+        """An action not tried in a state is taken to do as elsewhere, and back to do as it should."""
+        if action.family.kind == "back" and state.leads.get(action, behind) not in (None, state):
+            return behind
+        result = state.leads[action] if action in state.leads else self._moves.get(action)
+        if result and behind and result.place != behind.place and action in self._returning:
+            return behind
+        return result

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from droidconc.explore.actions import Action, actions_on
+from droidconc.explore.actions import Action, actions_on, place_of
 from droidconc.explore.choices import Choice, Choices
 from droidconc.explore.path import Path
 from droidconc.explore.uimodel import State, UiModel
-from droidconc.model.event import Event
+from droidconc.model.event import ANYWHERE, Event
 from droidconc.runner.protocol import Mode, Runner
 
 MAX_LENGTH = 400  # A life ends after this many events, which bounds the memory used and the length of a test.
@@ -14,24 +14,36 @@ _ROUTE_ATTEMPTS = 3
 
 
 class Walk:
-    def __init__(self, runner: Runner, choices: Choices, mode: Mode, observe: Callable[[Path], None]) -> None:
-        """`observe` is shown the path after the launch and after each event."""
+    def __init__(
+        self,
+        runner: Runner,
+        choices: Choices,
+        mode: Mode,
+        observe: Callable[[Path], None],
+        prepare: Callable[[Action], None] = lambda _: None,
+    ) -> None:
+        """`observe` is shown the path after the launch and after each event, and `prepare` each action on a route."""
+        self._prepare = prepare
         self._runner = runner
         self._choices = choices
         self._mode = mode
         self._observe = observe
         self.model = UiModel()
         self.path: Path
-        self.state: State  # That of the current screen.
-        self.home: State  # That of the first.
+        self.stack: list[State] = []  # The current screen's state, after those of the screens that lie behind it.
+        self.home: State  # That of the first screen.
         self.offered: dict[Action, Choice] = {}
         self.taken: list[Action] = []  # The action of each of the path's events.
 
-    def twin(self, observe: Callable[[Path], None]) -> "Walk":
+    def twin(self, observe: Callable[[Path], None], prepare: Callable[[Action], None]) -> "Walk":
         """Another walk with the same model."""
-        twin = Walk(self._runner, self._choices, self._mode, observe)
+        twin = Walk(self._runner, self._choices, self._mode, observe, prepare)
         twin.model = self.model
         return twin
+
+    @property
+    def state(self) -> State:
+        return self.stack[-1]
 
     @property
     def is_over(self) -> bool:
@@ -39,32 +51,45 @@ class Walk:
 
     def restart(self) -> None:
         self.taken = []
-        self._arrive(Path(self._runner.restart(self._mode)))
-        self.home = self.state
+        self.home = self._arrive(Path(self._runner.restart(self._mode)))
+        self.stack = [self.home]
         self._observe(self.path)
 
     def take(self, action: Action, event: Event | None = None) -> None:
         """Fires an action of the current screen; `event` is the same with other parameters."""
         choice, source = self.offered[action], self.state
         event = event or choice.event
-        self._arrive(self.path.extend(choice, event, self._runner.fire(event)))
+        state = self._arrive(self.path.extend(choice, event, self._runner.fire(event)))
+        returned = self._stack_up(state, is_entry=event.kind in ANYWHERE)
         self.taken.append(action)
-        self.model.learn(source, action, self.state if self.offered else None)
+        self.model.learn(source, action, state if self.offered else None, returned=returned)
         self._observe(self.path)
 
     def go_to(self, action: Action, longest: int) -> bool:
         """Makes for a screen that offers `action`, by a route of at most `longest` events. True if it gets there."""
         for _ in range(_ROUTE_ATTEMPTS):
-            route = next((route for state, route in self.model.routes(self.state) if action in state.actions), None)
+            route = next((route for state, route in self.model.routes(self.stack) if action in state.actions), None)
             if not route or len(route) > longest:
                 break
             for each in route:
+                if each in self.offered and action not in self.offered:
+                    self._prepare(each)
                 if each not in self.offered or action in self.offered:
                     break
                 self.take(each)
         return action in self.offered
 
-    def _arrive(self, path: Path) -> None:
+    def _arrive(self, path: Path) -> State:
         self.path = path
         self.offered = {} if path.step.ends_run else actions_on(path.step, list(self._choices(path.step)))
-        self.state = self.model.state_of(self.offered)
+        return self.model.state_of(place_of(path.step), self.offered)
+
+    def _stack_up(self, state: State, *, is_entry: bool) -> bool:
+        """Guesses at the back stack: a place that is in it has been returned to. True if so."""
+        top = len(self.stack) - 1
+        found = [depth for depth, each in enumerate(self.stack) if each.place == state.place]
+        if found and (found[-1] == top or not is_entry):
+            self.stack[found[-1] :] = [state]
+            return found[-1] < top
+        self.stack = [*(each for each in self.stack if not each.place.window), state]  # Dialogs close as they lead on.
+        return False

@@ -89,7 +89,6 @@ class Widget:
     description: str
     input_type: int
     children: tuple["Widget", ...]  # From back to front.
-    handle: int  # By which the agent finds it on this screen.
     entry: Entry | None = None
 
     def walk(self) -> Iterator["Widget"]:

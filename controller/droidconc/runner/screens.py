@@ -3,7 +3,6 @@
 import hashlib
 import json
 from functools import lru_cache
-from itertools import count
 from typing import Any
 
 from droidconc.model.screen import Entry, Rect, Screen, Trait, Widget, Window
@@ -25,12 +24,10 @@ def parse_screen(text: str) -> Screen:
     size, rows = json.loads(text)
     layout: list[object] = []
     content: list[object] = []
-    handles = count()
 
     def widget(row: list[Any]) -> Widget:
         kind, resource, bounds, traits, text, description, input_type, state, children, given = row
         entry = given and Entry(given[0], given[1], given[2], tuple(given[3]), given[4])
-        handle = next(handles)
         layout.append((kind, resource, bounds, traits & ~_HELD.value, len(children)))
         content.append((text, description, traits & _HELD.value, state, entry))
         inside = tuple(map(widget, children))
@@ -41,17 +38,16 @@ def parse_screen(text: str) -> Screen:
             description = next(
                 filter(None, (each.text or each.description for one in inside for each in one.walk())), ""
             )
-        return Widget(
-            kind, resource, Rect(*bounds), Trait(traits), text, description, input_type, inside, handle, entry
-        )
+        return Widget(kind, resource, Rect(*bounds), Trait(traits), text, description, input_type, inside, entry)
 
     windows = []
     for index, (kind, flags, stopped, row) in enumerate(rows):
         if kind == _TOAST:
             continue
         layout.append((flags, stopped))
-        root = widget(row)
-        if Trait.VISIBLE in root.traits and not stopped:
+        if stopped:
+            content.append(row)  # Only a digest.
+        elif Trait.VISIBLE in (root := widget(row)).traits:
             modal = not flags & (_NOT_FOCUSABLE | _NOT_TOUCH_MODAL)
             windows.append(Window(index, root, not flags & _NOT_TOUCHABLE, not flags & _NOT_FOCUSABLE, modal))
     # An activity's own window lies behind the dialogs that it opened while it was being created, before it was added.

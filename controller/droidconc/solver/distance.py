@@ -36,7 +36,7 @@ def _distance(condition: Expr, wanted: bool, known: Mapping[Expr, Any]) -> float
     if condition.op in ("all", "any"):
         parts = [_distance(each, wanted, known) for each in condition.args]
         return sum(parts) if (condition.op == "all") == wanted else min(parts)
-    if condition.op not in OPPOSITES or condition.args[0].sort == "S":
+    if condition.op not in OPPOSITES or condition.args[0].sort in "SR":
         return _FAR
     left, right = condition.args
     if left.op == "ite" and not left.args[1].variables and not left.args[2].variables:  # A Java boolean.

@@ -1,0 +1,48 @@
+"""What part an event plays on its screen, and how likely the first one of that part is to cover a new branch."""
+
+from droidconc.explore.actions import handler_of
+from droidconc.model.event import Event
+from droidconc.model.screen import Screen, Trait
+
+# Only where a search starts from: it learns each role's worth in the app at hand.
+PRIORS = {
+    "button": 0.5,
+    "surface": 0.3,  # A view that reads the touch itself.
+    "field": 0.01,  # Touching a text field or a picker, which has an event of its own.
+    "library view": 0.03,
+    "background": 0.002,
+    "outside a dialog": 0.01,
+    "long": 0.3,
+    "menu": 0.5,
+    "back": 0.03,
+    "key": 0.15,
+    "wait": 0.1,
+    "scroll": 0.25,
+    "swipe": 0.15,
+    "ime": 0.1,
+    "rotate": 0.15,
+    "home": 0.08,
+    "over a dialog": 0.015,  # Turning the device or leaving the app while a dialog is open.
+    **dict.fromkeys(("link", "broadcast", "start"), 0.3),
+    **dict.fromkeys(("text", "set", "date", "time"), 0.6),
+}
+
+
+def role_of(event: Event, screen: Screen) -> str:
+    if event.kind in ("rotate", "home", "wait") and screen.windows and screen.focused_window is not screen.windows[-1]:
+        return "over a dialog"
+    if event.kind not in ("tap", "long"):
+        return event.kind
+    if (handler := handler_of(event, screen)) is None:
+        return "background" if event.widget else "outside a dialog"
+    traits = handler.traits
+    if traits & (Trait.OWN_TOUCH | Trait.OPAQUE):
+        return "surface"
+    if traits & (Trait.LIST | Trait.SCROLLABLE) and not traits & Trait.CUSTOM_TOUCH:
+        return "background"
+    if Trait.EDITABLE in traits or any(handler in each.walk() for each in screen.widgets if each.entry):
+        return "field"
+    if event.kind == "long":
+        return "long"
+    is_row = any(handler in each.children for each in screen.widgets if each.traits & (Trait.LIST | Trait.RECYCLER))
+    return "button" if is_row or traits & (Trait.CLICKABLE | Trait.LONG_CLICKABLE) else "library view"
