@@ -20,7 +20,7 @@ _UNSOLVED = 10  # The same for those that the solver turns down, which cost no e
 _ITERATIONS = 24  # Of a loop, whose branches count apart: a code is checked a character at a time.
 _VALUES = 24  # Of an index or a switch.
 _LONGEST_ROUTE = 8
-# A flip is for an arm that nothing has taken, for one that needs a restart, or only for a new way round a loop or index.
+# A flip is for an arm that nothing has taken, for one that needs a restart, or for a new way round a loop or index.
 _NEW_ARM, _AFRESH, _NEW_WAY = range(3)
 _WORTHS = (0.25, 0.04, 0.03)  # The chance of a new branch, for each event spent.
 
