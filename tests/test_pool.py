@@ -11,11 +11,13 @@ from pathlib import Path
 
 import pytest
 
+from cli_support import refusal
 from droidconc.cli.pools import open_pool
 from droidconc.errors import InputError, TargetError
 from droidconc.explore.strategies import explore, make_plan
 from droidconc.model.event import Event
 from droidconc.pool.app import PooledApp
+from droidconc.pool.local import OwnWorker
 from droidconc.pool.pool import Pool
 from droidconc.pool.recipe import Recipe
 from droidconc.results.run import Run
@@ -76,6 +78,18 @@ def test_a_tasks_own_error_costs_no_worker():
         with pytest.raises(InputError):
             pool.run(refuse)
         assert (squares(pool, 2), pool.losses) == ([0, 1], 0)
+
+
+def test_a_worker_that_cannot_open_its_target_is_found_at_the_start():
+    def refuse():
+        raise InputError("there is no device B")
+
+    with closing(Pool([lambda: Mortal(-1), lambda: OwnWorker(refuse)])) as pool, pytest.raises(InputError):
+        pool.greet()
+
+
+def test_more_sandboxes_than_fit_are_refused():
+    assert "has memory for" in refusal("explore", "app.apk", "--jobs", 1024)
 
 
 def test_a_pooled_app_answers_for_every_method_of_a_runner():

@@ -46,6 +46,7 @@ def open_pool(
     with opening as pool:
         if pool.size > 1:
             pool.on_loss = lambda error: warn("a worker's share goes to the others", [str(error)])
+            pool.greet()
         yield pool
 
 

@@ -60,6 +60,11 @@ class Pool:
                 result: R = worker.call(task, *arguments)
                 return result
 
+    def greet(self) -> None:
+        """Waits for each worker in turn, so that a wrong serial or file is refused before any work is done."""
+        for _ in range(self.size):
+            self.run(_nothing)
+
     def each(self, function: Callable[[T], R], items: Sequence[T]) -> list[R]:
         """Applies a function that uses the pool, on as many threads as there are workers."""
         if self.size == 1 or len(items) == 1:
