@@ -12,13 +12,13 @@ os.environ |= {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTE
 import ray
 from ray.cluster_utils import Cluster
 
-from droidconc.cli import devices
-from droidconc.cli.pools import open_pool
 from droidconc.errors import InputError
 from droidconc.interchange.reading import Imported
 from droidconc.minimize.command import MinimizeRun, Request
 from droidconc.minimize.session import Method
 from droidconc.model.event import Event
+from droidconc.pool.opening import open_pool
+from droidconc.pool.recipe import Recipe
 from droidconc.results.folder import RunFolder
 from droidconc.results.trace import Trace
 from droidconc.runner.budget import Budget
@@ -48,7 +48,7 @@ def main(apk, out):
     with patch("ray._private.node.Node.start_api_server"):
         for resources in ({}, {"device:phone-1": 1}):
             cluster.add_node(num_cpus=1, resources=resources, node_ip_address="127.0.0.1", include_dashboard=False)
-    with open_pool(apk, None, None, 0, None, cluster.address) as pool:
+    with open_pool(Recipe(apk), ray=cluster.address) as pool:
         with pool.lease() as first, pool.lease() as second:
             places = dict(worker.call(whereabouts) for worker in (first, second))
         budget = Killer()
@@ -56,10 +56,9 @@ def main(apk, out):
         trace = Trace("", (MENU, BACK) * 3 + (Event.of("tap", x=340, y=28), Event.of("tap", x=258, y=28)))
         run = MinimizeRun(pool, Imported(trace), Request(Method(), activity="TicketsActivity"), budget)
         summary = run.perform(RunFolder(Path(out), "demo"))
-    devices.chosen[:] = [DeviceOptions("phone-2", yes=True)]
     refusal = ""
     try:
-        with open_pool(apk, None, None, 0, None, cluster.address):
+        with open_pool(Recipe(apk), [DeviceOptions("phone-2", yes=True)], ray=cluster.address):
             pass
     except InputError as error:
         refusal = str(error)

@@ -12,12 +12,12 @@ from pathlib import Path
 import pytest
 
 from cli_support import refusal
-from droidconc.cli.pools import open_pool
 from droidconc.errors import InputError, TargetError
 from droidconc.explore.strategies import explore, make_plan
 from droidconc.model.event import Event
 from droidconc.pool.app import PooledApp
 from droidconc.pool.local import OwnWorker
+from droidconc.pool.opening import open_pool
 from droidconc.pool.pool import Pool
 from droidconc.pool.recipe import Recipe
 from droidconc.results.run import Run
@@ -93,18 +93,18 @@ def test_more_sandboxes_than_fit_are_refused():
 
 
 def test_a_pooled_app_answers_for_every_method_of_a_runner():
-    derived = {"steps", "watch", "read"}  # The first calls only others; the rest serve `trace`, which has one app.
+    # The first calls only others. The rest serve `trace` and runs with no restarts, which have one app.
+    derived = {"steps", "watch", "read", "screenshot"}
     methods = {name for name, member in vars(AppRunner).items() if callable(member) and not name.startswith("_")}
     assert methods - derived <= vars(PooledApp).keys()
 
 
 def test_a_recipe_carries_its_files_to_another_host(tmp_path):
     (tmp_path / "app.apk").write_bytes(b"app")
-    (tmp_path / "settings.toml").write_bytes(b"settings")
-    recipe = Recipe(None, str(tmp_path / "app.apk"), (), tmp_path / "settings.toml", 0)
+    recipe = Recipe(str(tmp_path / "app.apk"))
     moved = recipe.unpacked(recipe.files(), tmp_path / "node")
-    assert (Path(moved.target).read_bytes(), moved.config.read_bytes()) == (b"app", b"settings")
-    assert moved.config.is_relative_to(tmp_path / "node")
+    assert Path(moved.target).read_bytes() == b"app"
+    assert Path(moved.target).is_relative_to(tmp_path / "node")
 
 
 @pytest.fixture(scope="module")
@@ -116,7 +116,7 @@ def demo():
 
 @pytest.fixture(scope="module")
 def app(demo):
-    with open_pool(str(demo), None, None, 0, 2, None) as pool:
+    with open_pool(Recipe(str(demo)), jobs=2) as pool:
         yield PooledApp(pool, 0)
 
 

@@ -21,6 +21,7 @@ type Action = ["settle", number, boolean?] | ["system", ...string[]] | [keyof ty
 
 type Command =
   | { restart: Mode; seed: number }
+  | { screenshot: number[] }
   | { watch: "now" | "due"; actions: Action[] }
   | { actions: Action[]; inputs: Record<string, number | string>; context: string; event: string; forget: boolean;
     assume?: Record<string, [sort: string, value: string]> };
@@ -51,6 +52,7 @@ export class Driver {
   }
 
   private obey(T: Thread, command: Command): object {
+    if ("screenshot" in command) return { image: this.host.screenshot?.(T, command.screenshot) };
     if ("watch" in command) {
       this.watcher ??= new Watcher(T, this.host);
       for (const action of command.actions) T.frame(() => this.act(T, action));

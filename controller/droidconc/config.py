@@ -1,50 +1,124 @@
 """The user's configuration file. docs/configuration.md describes it."""
 
-import difflib
+import os
+import re
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from droidconc.compiler.summaries import KINDS, Summaries
-from droidconc.errors import InputError
+from droidconc.errors import InputError, closest
+from droidconc.results.files import read_bytes
+from droidconc.results.trace import Trace, load_trace
+from droidconc.steering.rules import Steering
+from droidconc.steering.secrets import FIELD, PLACEHOLDER, SHORTEST
+
+MAX_BYTES = 1 << 20
+_KEYS = ("setup", "deny", "restarts", "screenshots", "irrelevant", "fields", "avoid", "summaries")
 
 
 @dataclass(frozen=True)
 class Config:
-    summaries: Summaries = field(default_factory=Summaries)
+    """It holds all that the file refers to, so that it can be sent to another host."""
+
+    kinds: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    irrelevant: Sequence[str] = ()
+    steering: Steering = field(default_factory=Steering)
+
+    @property
+    def summaries(self) -> Summaries:
+        return Summaries(self.kinds, self.irrelevant)
 
 
 def load_config(path: Path | None) -> Config:
     if path is None:
         return Config()
     try:
-        content = _table(tomllib.loads(path.read_text(encoding="utf-8-sig")), "the file", ["irrelevant", "summaries"])
+        content = _table(tomllib.loads(read_bytes(path, MAX_BYTES).decode("utf-8-sig")), "the file", _KEYS)
         kinds = _table(content.get("summaries", {}), "[summaries]", KINDS)
-        irrelevant = _names(content.get("irrelevant", []), "irrelevant")
-        return Config(Summaries({kind: _names(globs, kind) for kind, globs in kinds.items()}, irrelevant))
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
+        return Config(
+            {kind: _names(kinds, kind) for kind in kinds}, _names(content, "irrelevant"), _steering(content, path)
+        )
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from error
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from error
 
 
-def _table(value: object, what: str, known: Collection[str]) -> dict[str, Any]:
+def _steering(content: dict[str, Any], path: Path) -> Steering:
+    avoid = _table(content.get("avoid", {}), "[avoid]", ["widgets", "activities"])
+    fields = {name: _values(name, given) for name, given in _table(content.get("fields", {}), "[fields]").items()}
+    setup = _setup(content.get("setup"), path.parent)
+    typed = [event.text("text") for event in setup.events if event.kind == "text"]
+    secrets = _from_environment([*typed, *(value for values in fields.values() for value in values)])
+    for number, values in enumerate(fields.values(), 1):
+        secrets |= {f"{FIELD}{number}.{index}": value for index, value in enumerate(values, 1)}
+    return Steering(
+        str(path),
+        setup.events,
+        setup.package,
+        fields,
+        _names(avoid, "widgets"),
+        _names(avoid, "activities"),
+        _names(content, "deny"),
+        _switch(content, "restarts"),
+        _switch(content, "screenshots"),
+        secrets,
+    )
+
+
+def _setup(name: object, folder: Path) -> Trace:
+    if name is None:
+        return Trace("", ())
+    if not isinstance(name, str):
+        raise ValueError('setup must name a trace, such as "login.json"')
+    return load_trace(folder / os.path.expanduser(name.strip()))  # noqa: PTH111 (pathlib's raises for an unknown user)
+
+
+def _from_environment(texts: Iterable[str]) -> dict[str, str]:
+    secrets = {name: os.environ.get(name, "") for text in texts for name in PLACEHOLDER.findall(text)}
+    for name, value in secrets.items():
+        if not value:
+            raise ValueError(f"it needs the environment variable {name}, which is not set")
+        if len(value) < SHORTEST:
+            raise ValueError(f"{name} has fewer than {SHORTEST} characters, so it cannot be told from other text")
+    return secrets
+
+
+def _table(value: object, what: str, known: Collection[str] | None = None) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise ValueError(f"{what} must be a table")
-    for key in value:
-        if key not in known:
-            near = difflib.get_close_matches(key.lower(), known, 1)
-            hint = f"did you mean {near[0]}?" if near else f"it takes {', '.join(known)}"
+    for key, member in value.items():
+        # TOML gives a key to the table above it, so a setting at the end of the file would be taken for a field.
+        is_setting = key in _KEYS if known else key in ("deny", "irrelevant", "restarts", "screenshots")
+        if known is not _KEYS and (is_setting or (key == "setup" and re.search(r"\.json$", str(member)))):
+            raise ValueError(f"{key} is inside {what}; move it to the top of the file")
+        if known and key not in known:
+            near = closest(key, known)
+            hint = f"did you mean {near}?" if near else f"it takes {', '.join(known)}"
             raise ValueError(f"{what} has the unknown key {key!r}; {hint}")
     return value
 
 
-def _names(value: object, key: str) -> list[str]:
+def _names(table: Mapping[str, object], key: str) -> list[str]:
+    value = table.get(key, [])
     names = [value] if isinstance(value, str) else value
-    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
-        raise ValueError(f'{key} must be a list of names, such as ["com.example.Class.member"]')
+    if not isinstance(names, list) or not all(isinstance(name, str) and name.strip() for name in names):
+        raise ValueError(f'{key} must be a list of names, such as ["one", "another"]')
     return [name.strip() for name in names]
+
+
+def _values(name: str, given: object) -> list[str]:
+    """A fraction is refused, since TOML would make 1.50 into 1.5."""
+    values = given if isinstance(given, list) else [given]
+    if not values or not all(type(value) in (str, int) for value in values):
+        raise ValueError(f"the value of the field {name!r} must be text in quotes, or a list of such")
+    return [str(value) for value in values]
+
+
+def _switch(table: Mapping[str, object], key: str) -> bool:
+    if not isinstance(value := table.get(key, True), bool):
+        raise ValueError(f"{key} must be true or false, without quotes")
+    return value

@@ -1,5 +1,7 @@
 """Failures that the user is told about in one line, each with its exit status."""
 
+from collections.abc import Iterable
+
 
 class DroidconcError(Exception):
     """A failure whose message names the cause and, where there is one, the fix."""
@@ -19,7 +21,19 @@ class InputError(DroidconcError):
     status = 2
 
 
+class WriteError(InputError):
+    """A result cannot be saved, as on a full disk."""
+
+
 class TargetError(DroidconcError):
     """The device or the sandbox failed."""
 
     status = 3
+
+
+def closest(name: str, known: Iterable[str]) -> str:
+    """What a mistyped name was probably meant to be, or ""."""
+    import difflib
+
+    spellings = {each.casefold(): each for each in sorted(known)}
+    return next((spellings[each] for each in difflib.get_close_matches(name.casefold()[:200], spellings, 1)), "")

@@ -28,4 +28,6 @@ export interface Host {
   /** Treats an exception that came out of an event as uncaught. */
   abort(T: Thread, exception: Ref): void;
   status(T: Thread): Status;
+  /** A JPEG in Base64 of these windows, from back to front. A device's screenshots come through adb instead. */
+  screenshot?(T: Thread, windows: number[]): string;
 }

@@ -12,6 +12,7 @@ export function sandboxHost(setup: Thread): Host {
     "framework()Ljava/lang/ClassLoader;", "restart(J)V", "launch()V", "settle(I)V", "abort(Ljava/lang/Throwable;)V",
   ].map((signature) => bridge.staticMethod(signature));
   const system = bridge.staticMethod("system([Ljava/lang/String;)V");
+  const screenshot = bridge.staticMethod("screenshot(Ljava/lang/String;)Ljava/lang/String;");
   const split = new JavaClass(setup, "java.lang.String").method("split(Ljava/lang/String;I)[Ljava/lang/String;");
   const reporters = ["foreground", "outside", "failure"].map((name) => bridge.staticMethod(`${name}()Ljava/lang/String;`));
   return {
@@ -31,6 +32,7 @@ export function sandboxHost(setup: Thread): Host {
     },
     onMain: (T, work) => work(T),
     abort: (T, exception) => void abort.call(T, exception),
+    screenshot: (T, windows) => T.text(screenshot.call(T, T.string(windows.join()))),
     status(T) {
       const [foreground, outside, failure] = reporters.map((method) => T.text(method.call(T)));
       return { foreground, outside, failure };

@@ -13,6 +13,8 @@ export const SET_PROGRESS = 0x0102003d;
 /** A node's slider has a range of floats, and an event has whole numbers: so many equal steps of it. */
 export const STEPS = 100;
 const HOST = -1;
+const IS_PASSWORD = 0x100;
+const TEXT_PASSWORD = 0x81;
 /** A provider is the app's code, and may describe a tree without end. */
 const MAX_NODES = 1000;
 
@@ -109,6 +111,12 @@ function entryOf(T: Thread, info: Ref, traits: number): Entry | null {
   return greatest > least ? ["set", 0, STEPS, [Math.round((STEPS * (level - least)) / (greatest - least))], ""] : null;
 }
 
+/** Compose sets no input type, but says which fields hold passwords. */
+function inputTypeOf(T: Thread, info: Ref): number {
+  const isPassword = (nodes(T).properties.get(T, info) as number) & IS_PASSWORD;
+  return (nodes(T).inputType.get(T, info) as number) || (isPassword ? TEXT_PASSWORD : 0);
+}
+
 export function readNode(T: Thread, { info, children }: Node): Row {
   const api = nodes(T);
   const traits = traitsOf(T, info);
@@ -120,7 +128,7 @@ export function readNode(T: Thread, { info, children }: Node): Row {
     traits,
     stringOf(T, api.text.get(T, info)),
     stringOf(T, api.description.get(T, info)),
-    traits & Trait.EDITABLE ? (api.inputType.get(T, info) as number) : 0,
+    traits & Trait.EDITABLE ? inputTypeOf(T, info) : 0,
     [],
     children.map((child) => readNode(T, child)),
     entryOf(T, info, traits),

@@ -12,6 +12,7 @@ from droidconc.cli.export import export
 from droidconc.cli.minimize import minimize
 from droidconc.cli.reach import reach
 from droidconc.cli.replay import replay
+from droidconc.cli.report import report
 from droidconc.cli.trace import trace
 from droidconc.errors import DroidconcError
 
@@ -22,7 +23,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (demo, explore, reach, minimize, replay, export, trace, doctor):
+for command in (demo, explore, reach, minimize, replay, report, export, trace, doctor):
     app.command()(with_device_options(command))
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from droidconc.cli import options
+from droidconc.cli import devices, options
 
 
 def explore(
@@ -25,26 +25,35 @@ def explore(
     ] = None,
     time: options.Time = None,
     events: options.Events = None,
-    seed: options.Seed = 0,
+    seed: options.Seed = None,
     jobs: options.Jobs = None,
     ray: options.Ray = None,
     no_minimize: options.NoMinimize = False,
     scope: options.Scope = None,
     config: options.ConfigFile = None,
     out: options.Out = None,
+    resume: options.Resume = False,
     as_json: options.Json = False,
 ) -> None:
     """Search the app's event sequences for new branches and crashes."""
-    from droidconc.cli import pools, running
-    from droidconc.explore import strategies
-    from droidconc.results.run import Run
+    from droidconc import api
+    from droidconc.cli import running
 
-    plan = strategies.make_plan(strategy, bound, options.listed(prune), options.listed(kinds))
-    budget = running.make_budget(time, events)
-    with pools.open_lanes(target, scope, config, seed, jobs, ray) as app:
-        run = Run(app, plan.strategy, budget, out, shortens=not no_minimize)
-        summary = running.watch(run, lambda: strategies.explore(run, plan))
-    running.conclude(run, summary, target, as_json=as_json)
+    result = api.explore(
+        api.App(target, scope, config, devices.chosen, jobs, ray),
+        strategy=strategy,
+        k=bound,
+        prune=options.listed(prune),
+        kinds=options.listed(kinds),
+        seconds=options.seconds_in(time),
+        events=events,
+        seed=seed,
+        shorten=False if no_minimize else None,
+        out=out,
+        resume=resume,
+        watch=running.watch,
+    )
+    running.conclude(result, as_json=as_json)
 
 
 def demo(out: options.Out = None, as_json: options.Json = False) -> None:

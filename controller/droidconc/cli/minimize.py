@@ -1,10 +1,9 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Argument, Option
 
-from droidconc.cli import options
+from droidconc.cli import devices, options
 from droidconc.errors import InputError
 
 _SCHEDULER = "adaptive (the default), or ND3MIN with greedy, round-robin, heuristic or mdp."
@@ -52,36 +51,28 @@ def minimize(
     as_json: options.Json = False,
 ) -> None:
     """Cut a trace down to the few events that reach a crash, an activity or a branch."""
-    import json
-    import math
-
-    from droidconc.cli import pools, running
-    from droidconc.interchange.reading import read_trace
-    from droidconc.minimize.command import MinimizeRun, Request
-    from droidconc.minimize.parameters import Parameters
-    from droidconc.minimize.session import Method
-    from droidconc.results.files import FORMAT
-    from droidconc.results.folder import RunFolder
-    from droidconc.runner.budget import Budget
+    from droidconc import api
+    from droidconc.cli import running
     from droidconc.ui.minimizing import print_minimized, show_minimizing
-    from droidconc.ui.text import warn
 
     if crash + (activity is not None) + (branch is not None) > 1:
         raise InputError("give only one of --crash, --activity and --branch")
-    parameters = Parameters(parts, trials, threshold or -(-9 * trials // 10), round_size, confidence)
-    method = Method(scheduler.strip().lower(), parameters, not black_box, input_threshold)
-    budget = Budget(math.inf if time is None else options.seconds_in(time), events or math.inf)
-    imported = read_trace(source, options.size_in(screen))
-    with pools.open_pool(target, scope, config, 0, jobs, ray) as pool:
-        run = MinimizeRun(pool, imported, Request(method, activity, branch, seed, vary_seed), budget)
-        warn(source, run.imported.warnings())
-        folder = RunFolder(out, run.trace.package)
-        running.catch_interrupts(budget)
-        with show_minimizing(run):
-            summary = run.perform(folder)
-    if as_json:
-        print(json.dumps({"format": FORMAT, **summary, "folder": str(folder.path)}))
-    else:
-        print_minimized(run, summary, folder.path, target)
-    is_missed = not (summary["successes"] if summary["trials"] else summary["input_successes"])
-    raise typer.Exit(running.INTERRUPTED if summary["stopped"] == "interrupted" else int(is_missed))
+    parameters = api.Parameters(parts, trials, threshold or -(-9 * trials // 10), round_size, confidence)
+    result = api.minimize(
+        api.App(target, scope, config, devices.chosen, jobs, ray),
+        source,
+        activity=activity,
+        branch=branch,
+        method=api.Method(scheduler.strip().lower(), parameters, not black_box, input_threshold),
+        screen=options.size_in(screen),
+        seed=seed,
+        vary_seed=vary_seed,
+        seconds=options.seconds_in(time),
+        events=events,
+        out=out,
+        watch=lambda run: running.watch(run, show_minimizing),
+    )
+    is_reached = result.successes if result.trials else result.summary["input_successes"]
+    running.conclude(
+        result, as_json=as_json, goal_missed=not is_reached and result.stopped != "interrupted", show=print_minimized
+    )

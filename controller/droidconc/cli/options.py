@@ -13,7 +13,10 @@ Target = Annotated[
 ]
 Out = Annotated[Path | None, Option(metavar="DIR", help="The run folder. By default, a new one under droidconc-runs.")]
 Json = Annotated[bool, Option("--json", help="Print the summary as one JSON object.")]
-Seed = Annotated[int, Option(min=0, max=2**31 - 1, metavar="N", help="Seeds the app's randomness and the search's.")]
+Resume = Annotated[bool, Option("--resume", help="Go on with the run in --out, or else with this app's latest.")]
+Seed = Annotated[
+    int | None, Option(min=0, max=2**31 - 1, metavar="N", help="Seeds the app's randomness and the search's.")
+]
 Time = Annotated[str | None, Option(metavar="90s|10m|2h", help="Stop after this long. With no budget, within 10m.")]
 Events = Annotated[int | None, Option(min=1, metavar="N", help="Stop at this cost: 1 an event, and 20 a restart.")]
 Scope = Annotated[
@@ -33,7 +36,9 @@ TRACE = "A trace of droidconc's, an export, a Monkey script or -v -v log, or Dro
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600}
 
 
-def seconds_in(text: str) -> float:
+def seconds_in(text: str | None) -> float | None:
+    if text is None:
+        return None
     match = re.fullmatch(r"(\d+(?:\.\d+)?) *([smh]?)", text.strip().lower())
     if match is None or not float(match[1]):
         raise InputError(f"--time takes a duration such as 90s, 10m or 2h; not {text!r}")

@@ -13,17 +13,22 @@ def trace(
         str, Option("--filter", metavar="GLOB", help="Show only the events with such a widget, method or field.")
     ] = "",
     record: Annotated[Path | None, Option(metavar="FILE", help="Save what you do as a trace to replay.")] = None,
-    seed: options.Seed = 0,
+    seed: options.Seed = None,
     scope: options.Scope = None,
     config: options.ConfigFile = None,
 ) -> None:
     """Watch what each event does while you use the app, and flip its branches. Piped, it prints JSON lines."""
-    from droidconc.cli import running, tracing
+    from droidconc.cli import tracing
+    from droidconc.config import load_config
+    from droidconc.pool.recipe import Recipe
     from droidconc.trace.sources import DrivenApp
     from droidconc.trace.watched import WatchedApp
 
     if any(device.fresh for device in devices.chosen):
         raise InputError("trace leaves the app's data as it is, so it does not take --fresh")
+    if len(devices.chosen) > 1:
+        raise InputError("this command uses one device; give --device once")
     tracing.check_record(record)
-    with running.open_target(target, scope, config, seed, passive=True) as app:
+    recipe = Recipe(target, scope or (), load_config(config), seed or 0, next(iter(devices.chosen), None))
+    with recipe(passive=True) as app:
         tracing.follow(app, WatchedApp(app) if devices.chosen else DrivenApp(app), target, glob, record)

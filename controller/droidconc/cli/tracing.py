@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import signal
 import sys
 import threading
@@ -13,8 +12,10 @@ from typing import NoReturn
 import typer
 
 from droidconc.errors import InputError
+from droidconc.results.result import Options
 from droidconc.results.trace import Trace, event_from_json, save_trace
 from droidconc.runner.app import AppRunner
+from droidconc.steering.passwords import variables_in
 from droidconc.trace.journal import Entry
 from droidconc.trace.session import Session
 from droidconc.trace.sources import Source
@@ -37,7 +38,7 @@ def check_record(path: Path | None) -> None:
 
 def follow(app: AppRunner, source: Source, target: str, glob: str, record: Path | None) -> NoReturn:
     """However it ends, what was recorded is saved."""
-    session = Session(source, records=record is not None)
+    session = Session(source, records=record is not None, secrets=app.secrets)
     describer = Describer(app.apk.manifest.package, app.scope.program, len(app.scope.branches))
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
@@ -54,9 +55,20 @@ def follow(app: AppRunner, source: Source, target: str, glob: str, record: Path 
             session.stop()
         finally:
             if record is not None and session.journal.count:
-                save_trace(record, Trace(describer.package, tuple(session.events), app.seed, crash=session.crash))
-                replay = shlex.join(["droidconc", "replay", target, str(record)])
+                save_trace(
+                    record,
+                    Trace(
+                        describer.package,
+                        tuple(session.events),
+                        app.seed,
+                        crash=session.crash,
+                        config=app.steering.needed,
+                    ),
+                )
+                replay = Options(target=target, config=app.steering.needed).replay_command(record)
                 _say(f"Saved {counted(len(session.events), 'event')}. To replay: {replay}")
+                for name in variables_in(session.events):
+                    _say(f"A password was left out. To replay, put it in the environment variable {name}.")
     if crash := session.crash:
         _say(f"The app ended with {crash.exception}{' in ' + crash.frame if crash.frame else ''}.")
     raise typer.Exit(int(session.has_crashed))

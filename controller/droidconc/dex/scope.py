@@ -70,12 +70,18 @@ class Scope:
         ]
 
     @cached_property
+    def forks(self) -> dict[Method, dict[int, list[str]]]:
+        """For each method that branches, the arms of its instructions by offset."""
+        found = ((method, method.code().instructions) for method in self.methods())
+        return {
+            method: arms for method, body in found if (arms := {each.offset: each.arms for each in body if each.arms})
+        }
+
+    @cached_property
     def branches(self) -> frozenset[str]:
+        forks = self.forks.items()
         return frozenset(
-            branch_id(method.ref, instruction.offset, arm)
-            for method in self.methods()
-            for instruction in method.code().instructions
-            for arm in instruction.arms
+            branch_id(method.ref, at, arm) for method, own in forks for at, arms in own.items() for arm in arms
         )
 
 

@@ -10,12 +10,14 @@ from droidconc.explore.entrances import Entrances
 from droidconc.explore.entries import entries
 from droidconc.explore.listeners import Listeners
 from droidconc.explore.regions import Region, exposed, gets_touch, regions
+from droidconc.explore.steered import Steered
 from droidconc.model.event import KEY_BACK, KEY_MENU, Event, Locator
 from droidconc.model.expr import compare, conjunction, var
 from droidconc.model.screen import Rect, Screen, Trait
 from droidconc.model.step import Step
 from droidconc.runner.app import AppRunner
 from droidconc.runner.entering import ENTERING
+from droidconc.steering.rules import UNSTEERED
 
 __all__ = ["Choice", "Choices", "choices_among"]
 
@@ -36,7 +38,8 @@ def choices_among(kinds: Sequence[str], *, by_handlers: bool, app: AppRunner | N
 
     Without `app`, nothing is known but the screen, so no event comes from outside.
     """
-    entrances = Entrances(app.apk.manifest, app.scope) if app else None
+    steered = Steered(app.steering if app else UNSTEERED)
+    entrances = Entrances(steered.manifest(app.apk.manifest), app.scope) if app else None
     listeners = Listeners(app.apk.manifest, app.scope) if app else None
 
     @lru_cache(maxsize=256)
@@ -50,7 +53,7 @@ def choices_among(kinds: Sequence[str], *, by_handlers: bool, app: AppRunner | N
             found += entrances.links if "link" in kinds else []
             found += entrances.starts if "start" in kinds else []
             found += entrances.broadcasts(step.receivers) if "broadcast" in kinds else []
-        return found
+        return steered.choices(found, step)
 
     return choices
 

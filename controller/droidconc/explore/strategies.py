@@ -30,6 +30,10 @@ class Plan:
     bound: int
     prunings: Sequence[str]
 
+    @property
+    def is_exhaustive(self) -> bool:
+        return self.strategy in _EXHAUSTIVE
+
 
 def make_plan(
     strategy: str | None = None,
@@ -64,7 +68,7 @@ def among(option: str, given: Sequence[str], known: Sequence[str], **groups: Seq
 
 def explore(run: Run, plan: Plan) -> Summary:
     choices = choices_among(plan.kinds, by_handlers="views" in plan.prunings, app=run.app)
-    chances = [Random(run.app.seed + (lane << 32)) for lane in range(run.app.lanes)]
+    chances = [Random(run.app.seed + (lane << 32) + (run.resumed << 48)) for lane in range(run.app.lanes)]
     each = run.app.each
 
     def observe(path: Path) -> None:
@@ -83,6 +87,7 @@ def explore(run: Run, plan: Plan) -> Summary:
         auto = Auto(run.runner, choices, run.app.scope.branches, chances[0], observe)
         run.details = lambda: {"kinds": plan.kinds, "solver_calls": auto.solver.calls}
         return run.perform(lambda: each(Auto.search, [auto, *map(auto.twin, chances[1:])]))
+    run.start_over()
     contest = Contest(run.runner, choices, plan.prunings, observe)
     run.details = lambda: _details(contest, plan)
     return run.perform(lambda: contest.search(plan.bound, each if run.app.lanes > 1 else None))

@@ -5,18 +5,11 @@ import json
 from pathlib import Path
 from typing import Any
 
-from droidconc.errors import InputError
-from droidconc.results.files import MAX_BYTES
+from droidconc.results.files import read_bytes
 
 
 def read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as stream:
-            data = stream.read(min(path.stat().st_size or MAX_BYTES, MAX_BYTES) + 1)  # A pipe has no size.
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MiB")
+    data = read_bytes(path)
     # PowerShell's `>` writes UTF-16.
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return data.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")

@@ -14,7 +14,9 @@ from droidconc.minimize.trials import AppOracle, ending, with_widgets
 from droidconc.model.crash import Crash
 from droidconc.pool.pool import Pool
 from droidconc.results.faults import environment_cause
+from droidconc.results.film import film, with_pictures
 from droidconc.results.folder import RunFolder
+from droidconc.results.result import Options
 from droidconc.results.run import Summary
 from droidconc.results.trace import Trace
 from droidconc.runner.app import AppRunner
@@ -34,13 +36,18 @@ class Request:
 
 
 class MinimizeRun:
-    def __init__(self, pool: Pool, imported: Imported, request: Request, budget: Budget) -> None:
+    def __init__(
+        self, pool: Pool, imported: Imported, request: Request, budget: Budget, options: Options | None = None
+    ) -> None:
+        self._options = options or Options()
         self.budget = budget
         self._pool = pool
         self._request = request
         manifest, screen, goal, self._is_sandboxed = pool.run(_prepare, request)
+        self._sha256, config = pool.run(_origin)
         self.imported = fitted(imported, manifest, screen)
         self.trace = self.imported.trace if request.seed is None else replace(self.imported.trace, seed=request.seed)
+        self.trace = replace(self.trace, config=config, activities=(), pictures=())
         self._oracle = AppOracle(pool, goal, self.trace.seed, budget, request.varies_seed)
         self.minimisation = Minimisation(self.trace.events, self._oracle, request.method)
 
@@ -61,9 +68,16 @@ class MinimizeRun:
             stopped = str(reason)
         except KeyboardInterrupt:
             stopped = "interrupted"
-        trace = replace(self.trace, events=minimisation.trace, branches=tuple(oracle.goal.branches), crash=crash)
+        trace = replace(
+            self.trace,
+            events=minimisation.trace,
+            branches=tuple(oracle.goal.branches),
+            crash=crash,
+            original_length=len(minimisation.original),
+        )
         if stopped == "done":
             trace = self._finished(trace)
+            trace = with_pictures(trace, self._pool.run(film, trace, oracle.goal), folder)
         self.trace = trace
         summary = self._summary(folder.add(trace), stopped)
         folder.save_summary(summary)
@@ -104,7 +118,9 @@ class MinimizeRun:
         p1, p2 = minimisation.bounds if check.runs else (None, None)
         return {
             "package": self.trace.package,
+            "apk_sha256": self._sha256,
             "strategy": "minimize",
+            "options": vars(self._options),
             "scheduler": minimisation.method.scheduler,
             "goal": str(self._oracle.goal),
             "stopped": stopped,
@@ -123,6 +139,10 @@ class MinimizeRun:
             "skipped": [each._asdict() for each in self.imported.skipped],
             "notes": list(self.imported.notes),
         }
+
+
+def _origin(app: AppRunner) -> tuple[str, str]:
+    return app.apk.sha256, app.steering.needed
 
 
 def _prepare(app: AppRunner, request: Request) -> tuple[Manifest, tuple[int, int], Goal, bool]:

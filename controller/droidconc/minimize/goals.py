@@ -21,7 +21,7 @@ class Goal:
     def after(self, *steps: Step) -> "Goal":
         """What is left of it."""
         crashed = any(step.crash and step.crash.identity == self.crash for step in steps)
-        seen = {each for step in steps for each in (*step.branches, *step.marks, step.activity)}
+        seen = {each for step in steps for each in (*step.branches, *step.marks, *step.passed, step.activity)}
         places = frozenset(evidence for evidence in self.places if evidence.isdisjoint(seen))
         return Goal(None if crashed else self.crash, self.activities - seen, self.branches - seen, places)
 

@@ -6,6 +6,9 @@ from enum import IntFlag
 from functools import cached_property
 from typing import NamedTuple
 
+# Of InputType: a class and a variation. They are text, visible text, web text and numbers.
+_PASSWORDS = (0x81, 0x91, 0xE1, 0x12)
+
 
 class Rect(NamedTuple):
     """In screen pixels. The right and bottom edges lie outside."""
@@ -90,6 +93,10 @@ class Widget:
     input_type: int
     children: tuple["Widget", ...]  # From back to front.
     entry: Entry | None = None
+
+    @property
+    def is_password(self) -> bool:
+        return self.input_type & 0xFFF in _PASSWORDS
 
     def walk(self) -> Iterator["Widget"]:
         """Itself and all that is visible inside."""

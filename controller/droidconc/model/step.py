@@ -51,6 +51,8 @@ class Step:
     timers: tuple[int, ...] = ()  # The milliseconds until each pending one.
     receivers: frozenset[str] | None = None  # The actions of the runtime receivers, if the target knows them.
     marks: frozenset[str] = frozenset()  # Those of the scope's marked instructions that ran.
+    passed: frozenset[str] = frozenset()  # Of a launch: the activities that the user's set-up went through.
+    picture: bytes = field(default=b"", repr=False)  # A screenshot, where one was asked for.
 
     @property
     def ends_run(self) -> bool:

@@ -24,7 +24,9 @@ from droidconc.model.step import Step
 from droidconc.pool.pool import Pool, Worker, WorkerLostError
 from droidconc.runner.app import AppRunner
 from droidconc.runner.budget import BudgetSpentError
+from droidconc.runner.pictures import Camera
 from droidconc.runner.protocol import Mode
+from droidconc.steering.rules import Steering
 
 T = TypeVar("T")
 Call = tuple[str, tuple[Any, ...]]  # A method of AppRunner, and its arguments.
@@ -47,7 +49,7 @@ class _Lane(threading.local):
 
 class PooledApp(AppRunner):
     def __init__(self, pool: Pool, seed: int) -> None:
-        apk, files, classes, self.is_sandboxed = pool.run(_describe)
+        apk, files, classes, self.is_sandboxed, self.steering = pool.run(_describe)
         program = Program([DexFile(data, ordinal) for ordinal, data in enumerate(files)])
         self.apk = replace(apk, program=program)
         vars(self.apk).update(sha256=apk.sha256)  # The file may be on another host.
@@ -78,6 +80,9 @@ class PooledApp(AppRunner):
 
     def replay(self, events: Sequence[Event], mode: Mode = "off") -> list[Step]:
         return list(map(self._arrive, self._begin("replay", events, mode)))
+
+    def filmed(self, events: Sequence[Event], camera: Camera) -> list[Step]:
+        return list(map(self._arrive, self._begin("filmed", events, camera)))
 
     def each(self, work: Callable[[T], object], items: Iterable[T]) -> None:
         if self._lane.has_turn:  # A lane does its own parts itself.
@@ -164,10 +169,10 @@ class PooledApp(AppRunner):
         return replace(step, screen=self._lane.screen)
 
 
-def _describe(app: AppRunner) -> tuple[Apk, list[bytes], list[str], bool]:
+def _describe(app: AppRunner) -> tuple[Apk, list[bytes], list[str], bool, Steering]:
     apk = replace(app.apk, program=Program([]))
     vars(apk).update(sha256=app.apk.sha256)
-    return apk, [file.data for file in app.apk.program.files], list(app.scope.classes), app.is_sandboxed
+    return apk, [file.data for file in app.apk.program.files], list(app.scope.classes), app.is_sandboxed, app.steering
 
 
 def _perform(app: AppRunner, calls: Sequence[Call], seed: int, marks: frozenset[tuple[int, int]]) -> list[Packed]:

@@ -62,7 +62,7 @@ def _covered_by(run: Path, package: str) -> list[str]:
 def model_path(app: AppRunner, kinds: Sequence[str]) -> Path:
     """A model holds for one APK, scope and seed, and for one agent, since that decides what a Step shows."""
     agent = files("droidconc").joinpath("_built", "agent.js").read_text()
-    key = digest((sorted(app.scope.classes), sorted(kinds), app.seed, app.is_sandboxed, agent))
+    key = digest((sorted(app.scope.classes), sorted(kinds), app.seed, app.is_sandboxed, agent, *app.steering.identity))
     return cache_folder() / "reach" / f"{app.apk.sha256[:16]}-{key}.json"
 
 
@@ -83,7 +83,7 @@ class _App:
         self._run.findings.propose(events, step)
 
     def replay(self, events: Sequence[Event]) -> Sequence[Step]:
-        steps = self._run.app.replay(events)
+        steps = self._run.findings.replay(events)
         self._run.findings.record(events, steps)
         return steps
 
@@ -101,6 +101,11 @@ def reach(run: Run, request: Request, kinds: Sequence[str], heuristics: Sequence
     choices = choices_among(kinds, by_handlers=True, app=app)
     collider = Collider(run.runner, choices, _App(run, flow), model, assume, heuristics, app.seed)
     traces: dict[tuple[Event, ...], Finding] = {}
+    earlier = {
+        each.location: vars(each)
+        for each in (run.earlier.targets if run.earlier else ())
+        if each.reached and each.trace
+    }
     reasons: dict[Pursuit, dict[str, str]] = {}
 
     def save(pursuit: Pursuit) -> None:
@@ -120,6 +125,9 @@ def reach(run: Run, request: Request, kinds: Sequence[str], heuristics: Sequence
         finding = traces.get(pursuit.events or ())
         return found | (finding.entry if finding else {"trace": None, "length": 0}) | {"anchors": pursuit.anchors}
 
+    def aim(targets: Iterable[Target]) -> None:
+        collider.aim([each for each in targets if each.location not in earlier])
+
     def conclude(*, ran_out: bool) -> None:
         collider.confirm()
         explainer = Explainer(model, flow, collider.pursuit_of, ran_out=ran_out)
@@ -130,10 +138,10 @@ def reach(run: Run, request: Request, kinds: Sequence[str], heuristics: Sequence
 
     def work() -> None:
         try:
-            collider.aim([*request.named, *(request.missed or ())])
+            aim([*request.named, *(request.missed or ())])
             if not request.named and request.missed is None:
                 collider.explore(min(_BRIEF_EXPLORATION, int(min(run.budget.max_cost, 1 << 30)) // 3))
-                collider.aim(_branches_less(collider.covered, flow))
+                aim(_branches_less(collider.covered | run.findings.covered if run.earlier else collider.covered, flow))
             setting, shortens = _App(run, flow), {each.location for each in request.named}
             helpers = [
                 Collider(run.runner, choices, setting, model, assume, heuristics, app.seed + lane).helping(collider)
@@ -149,7 +157,7 @@ def reach(run: Run, request: Request, kinds: Sequence[str], heuristics: Sequence
     run.details = lambda: {
         "kinds": kinds,
         "heuristics": heuristics,
-        "targets": [entry(each) for each in collider.pursuits],
+        "targets": [*earlier.values(), *map(entry, collider.pursuits)],
         "model": {"file": str(path), "states": len(model.actions), "summaries": len(model.summaries), "reused": reused},
         "phases": {phase: round(seconds, 2) for phase, seconds in collider.seconds.items()},
     }

@@ -11,12 +11,20 @@ from droidconc.results.folder import traces_in
 from droidconc.results.run import Run, Summary
 from droidconc.results.trace import Trace
 from droidconc.runner.app import AppRunner
+from droidconc.steering.rules import Steering
 
 
 def load_traces(paths: Sequence[Path], screen: tuple[int, int] | None = None) -> dict[Path, Imported]:
     """Each path is a trace in any format, or a run folder that stands for all its traces."""
     groups = (traces_in(path) if path.is_dir() and not event_files(path) else [path] for path in paths)
     return {file: read_trace(file, screen) for files in groups for file in files}
+
+
+def check_config(traces: dict[Path, Imported], steering: Steering) -> None:
+    """Without its rules, a trace would lack its login, and could touch what they keep it from."""
+    for path, each in traces.items():
+        if each.trace.config and not steering.file:
+            raise InputError(f"{path} was made under the rules of {each.trace.config}; give that file to --config")
 
 
 def fit_traces(traces: dict[Path, Imported], app: AppRunner) -> dict[Path, Imported]:
@@ -35,7 +43,7 @@ def replay(run: Run, traces: dict[Path, Trace]) -> Summary:
         for path, trace in traces.items():
             run.budget.check()
             run.app.seed = trace.seed
-            steps = run.app.replay(trace.events)
+            steps = run.findings.replay(trace.events)
             run.budget.restarts += 1
             run.budget.events += len(steps) - 1
             crash = run.findings.record(trace.events, steps)

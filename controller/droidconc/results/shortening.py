@@ -80,11 +80,17 @@ class Shortening:
             return
         events, steps = result
         lost = finding.goal.after(*steps)
-        kept = tuple(branch for branch in original.branches if branch not in lost.branches)
-        finding.trace = replace(original, events=events, branches=kept, crash=original.crash and steps[-1].crash)
-        save_trace(self._folder.path / finding.entry["trace"], finding.trace)
-        finding.entry.setdefault("original_length", len(original.events))
-        finding.entry["length"] = len(events)
-        if not lost.is_empty:
+        if not lost.is_empty:  # This comes first, so that a run that is killed here loses nothing.
             finding.goal = finding.goal.without(lost)
-            self._add_test(replace(original, branches=tuple(sorted(lost.branches)), crash=None), lost)
+            self._add_test(replace(original, branches=tuple(sorted(lost.branches)), crash=None, pictures=()), lost)
+        finding.trace = replace(
+            original,
+            events=events,
+            branches=tuple(branch for branch in original.branches if branch not in lost.branches),
+            activities=tuple(sorted(finding.goal.activities)),
+            crash=original.crash and steps[-1].crash,
+            original_length=original.original_length or len(original.events),
+            pictures=(),
+        )
+        save_trace(self._folder.path / finding.entry["trace"], finding.trace)
+        finding.entry |= {"length": len(events), "original_length": finding.trace.original_length}

@@ -2,17 +2,35 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from droidconc.errors import InputError
 from droidconc.model.crash import Crash
 from droidconc.model.event import ANYWHERE, PARAMETERS, Event, Locator
 from droidconc.model.screen import Rect
-from droidconc.results.files import read_json, write_json
+from droidconc.results.files import read_json, typed, write_json
+from droidconc.results.result import Count
 
 T = TypeVar("T")
 _CRASH = ("kind", "exception", "frame", "stack", "thread")
+_INDENTED = 2000  # Nobody reads a trace of more events, and indenting is slow.
 _KINDS = {int: "a whole number", str: "text", list: "a list", dict: "an object"}
+
+
+class Picture(NamedTuple):
+    name: str  # Relative to the run folder; "" if there is none.
+    width: int  # Of the screen.
+    height: int
+
+
+@dataclass(frozen=True)
+class _Notes:
+    """The members that a file may lack."""
+
+    activities: tuple[str, ...] = ()
+    config: str = ""
+    original_length: Count = 0
+    pictures: tuple[Picture, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -24,6 +42,10 @@ class Trace:
     crash: Crash | None = None
     activity: str = ""  # The one that the app's icon starts, and
     screen: tuple[int, int] | None = None  # the width and height of the screen, if they are known.
+    activities: tuple[str, ...] = ()  # Those that it was the first of its run to open.
+    config: str = ""  # The configuration whose rules it needs.
+    original_length: int = 0  # If it has been minimised.
+    pictures: tuple[Picture, ...] = ()  # The screen before each event.
 
 
 def save_trace(path: Path, trace: Trace) -> None:
@@ -38,7 +60,8 @@ def save_trace(path: Path, trace: Trace) -> None:
         "branches": trace.branches,
         "crash": crash,
     }
-    write_json(path, content)
+    notes = {name: value for name in vars(_Notes()) if (value := getattr(trace, name))}
+    write_json(path, content | notes, indent=2 if len(events) <= _INDENTED else None)
 
 
 def event_to_json(event: Event) -> dict[str, Any]:
@@ -63,7 +86,7 @@ def load_trace(path: Path) -> Trace:
             events.append(event_from_json(row))
     except ValueError as error:
         raise InputError(f"{path}: in {place}, {error}") from error
-    return Trace(package, tuple(events), seed, branches, crash, activity, screen)
+    return Trace(package, tuple(events), seed, branches, crash, activity, screen, **vars(typed(content, _Notes, path)))
 
 
 def _size(content: object) -> tuple[int, int]:

@@ -73,6 +73,10 @@ class Agent:
             raise reply
         return reply
 
+    def lose(self, lost: AgentLostError) -> None:
+        """Has the next command fail in this way, where the caller has no Step to report it in."""
+        self._replies.put(lost)
+
     def leave(self, *, stay_loaded: bool) -> None:
         """Lets the process go on alone."""
         if stay_loaded:

@@ -19,6 +19,7 @@ from droidconc.model.step import Step
 from droidconc.runner.agent import Agent, AgentLostError
 from droidconc.runner.app import AppRunner
 from droidconc.runner.protocol import Mode
+from droidconc.steering.rules import UNSTEERED, Steering
 from droidconc.targets.device import logcat, packages
 from droidconc.targets.device.consent import ask_consent
 from droidconc.targets.device.keeper import claimed, keeping
@@ -37,8 +38,10 @@ class DeviceRunner(AppRunner):
 
     target: Device
 
-    def __init__(self, apk: Apk, scope: Scope, target: Device, summaries: Summaries, seed: int) -> None:
-        super().__init__(apk, scope, target, summaries, seed)
+    def __init__(
+        self, apk: Apk, scope: Scope, target: Device, summaries: Summaries, seed: int, steering: Steering = UNSTEERED
+    ) -> None:
+        super().__init__(apk, scope, target, summaries, seed, steering)
         self._mode: Mode = "inputs"
         self._events: list[Event] = []  # Since the restart.
         self._splash_seconds = 0 if target.passive else SPLASH_SECONDS
@@ -50,7 +53,7 @@ class DeviceRunner(AppRunner):
 
     def restart(self, mode: Mode = "inputs") -> Step:
         self._mode, self._events = mode, []
-        return self._surviving(self._launch)
+        return self._surviving(lambda: AppRunner.restart(self, mode))
 
     def fire(self, event: Event) -> Step:
         if self._forget:
@@ -89,7 +92,10 @@ class DeviceRunner(AppRunner):
                 time.sleep(0.05)
             agent.leave(stay_loaded=busy)
 
-    def _launch(self) -> Step:
+    def _capture(self) -> bytes:
+        return self.target.phone.screenshot()
+
+    def _launch(self, mode: Mode) -> Step:
         self.detach()
         target = self.target
         services: dict[str, Callable[..., None]] = {"resume": target.resume, "shell": self._perform}
@@ -136,7 +142,7 @@ class DeviceRunner(AppRunner):
         raise AssertionError
 
     def _catch_up(self) -> Step:
-        step = self._launch()
+        step = AppRunner.restart(self, self._mode)
         for event in self._events:
             if step.ends_run:
                 break
@@ -185,6 +191,7 @@ def open_device(
     *,
     scope: Sequence[str] = (),
     summaries: Summaries | None = None,
+    steering: Steering = UNSTEERED,
     seed: int = 0,
     passive: bool = False,
 ) -> Iterator[DeviceRunner]:
@@ -196,15 +203,16 @@ def open_device(
     with claimed(phone):
         apk = file or _pulled(packages.pull_apks(phone, target), target)
         chosen = choose_scope(apk.program, apk.manifest, scope)
+        steering = UNSTEERED if passive else steering.fitted(apk.manifest)
         if not (passive or options.yes):
             ask_consent(apk.manifest.package, phone.serial)
         if file:
             packages.install(phone, file)
         with (
             keeping(phone, apk.manifest.package) as keeper,
-            closing(Device(keeper, apk.manifest, options, passive=passive)) as device,
+            closing(Device(keeper, apk.manifest, options, passive=passive, denied=steering.denied)) as device,
         ):
-            runner = DeviceRunner(apk, chosen, device, summaries or Summaries(), seed)
+            runner = DeviceRunner(apk, chosen, device, summaries or Summaries(), seed, steering)
             try:
                 yield runner
             finally:

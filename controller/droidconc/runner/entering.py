@@ -11,8 +11,7 @@ def entering(event: Event, screen: Screen) -> list[tuple[object, ...]]:
 
     Text that names no widget is typed as on a keyboard: after what the focused field holds. If empty, it clears it.
     """
-    focused = (each for each in screen.widgets if Trait.FOCUSED in each.traits)
-    widget = event.widget.find(screen) if event.widget else next(focused, None)
+    widget = receiver(event, screen)
     if not (widget and widget.entry and widget.entry.kind == event.kind):
         return []
     window = next(window for window in screen.windows if widget in window.root.walk())
@@ -26,6 +25,11 @@ def entering(event: Event, screen: Screen) -> list[tuple[object, ...]]:
     if event.kind == "text":
         return [("type", *place, *values)]
     return [("pick", *place, values)]
+
+
+def receiver(event: Event, screen: Screen) -> Widget | None:
+    focused = (each for each in screen.widgets if Trait.FOCUSED in each.traits)
+    return event.widget.find(screen) if event.widget else next(focused, None)
 
 
 def _trails(parent: Widget, widget: Widget) -> tuple[list[int], list[int]]:

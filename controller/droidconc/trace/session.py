@@ -8,7 +8,10 @@ from functools import partial
 
 from droidconc.model.crash import Crash
 from droidconc.model.event import Event
+from droidconc.model.screen import BLANK
 from droidconc.solver.solver import Solver
+from droidconc.steering.passwords import without_password
+from droidconc.steering.secrets import Secrets
 from droidconc.trace.flip import RefusedError, other_arm, solve_flip
 from droidconc.trace.journal import LAUNCH, Entry, Journal, Observation
 from droidconc.trace.sources import Source
@@ -17,7 +20,7 @@ _POLL_SECONDS = 0.05
 
 
 class Session:
-    def __init__(self, source: Source, *, records: bool = False) -> None:
+    def __init__(self, source: Source, *, records: bool = False, secrets: Secrets | None = None) -> None:
         self.source = source
         self.journal = Journal()
         self.on_entry: Callable[[Entry], None] = lambda _: None
@@ -29,6 +32,8 @@ class Session:
         self.events: list[Event] = []
         self.crash: Crash | None = None
         self._records = records
+        self._secrets = secrets or Secrets({})
+        self._screen = BLANK
         self._solver = Solver()
         self._lock = threading.Lock()
         self._requests: queue.SimpleQueue[tuple[str, Callable[[], object]]] = queue.SimpleQueue()
@@ -103,7 +108,7 @@ class Session:
         last = None
         for observation in observations:
             with self._lock:
-                entry = self.journal.add(observation)
+                entry = self.journal.add(self._without_password(observation))
             if entry.cause == LAUNCH:
                 self.events, self.crash = [], None
             if entry.event:
@@ -114,6 +119,13 @@ class Session:
                 self.crash, self.has_crashed = entry.step.crash, True
             self.on_entry(entry)
         return last
+
+    def _without_password(self, observation: Observation) -> Observation:
+        (cause, step), before = observation, self._screen
+        self._screen = step.screen
+        if not isinstance(cause, Event) or (event := without_password(cause, before, self._secrets)) is cause:
+            return observation
+        return Observation(event, self._secrets.hidden(step))
 
     def _flip(self, entry: Entry, index: int) -> None:
         flip = solve_flip(self.journal.life_until(entry), index, self._solver)

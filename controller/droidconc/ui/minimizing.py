@@ -6,13 +6,14 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from rich.console import Console
 from rich.live import Live
 
 from droidconc.minimize.command import MinimizeRun
-from droidconc.results.run import Summary
+from droidconc.results.folder import REPORT
+from droidconc.results.result import Result
+from droidconc.results.trace import load_trace
 from droidconc.ui.text import counted, plain
 
 _LINE_EVERY_SECONDS = 5
@@ -48,7 +49,8 @@ def _status(run: MinimizeRun) -> str:
     return f"{start}{lengths} left after {counted(minimisation.runs, 'run')}"
 
 
-def print_minimized(run: MinimizeRun, summary: Summary, folder: Path, target: str) -> None:
+def print_minimized(result: Result) -> None:
+    summary, path = result.summary, result.folder / result.trace
     console = Console(highlight=False)
 
     def say(text: str = "", style: str = "") -> None:
@@ -57,7 +59,7 @@ def print_minimized(run: MinimizeRun, summary: Summary, folder: Path, target: st
     lengths = f"{counted(summary['original_length'], 'event')} to {summary['length']:,}"
     say(f"Minimised {lengths} in {counted(summary['runs'], 'run')} and {summary['seconds']:.0f} s", "bold")
     say(f"Goal: {summary['goal'] or 'not yet known'}")
-    for number, event in enumerate(run.trace.events[:_EVENTS_SHOWN], 1):
+    for number, event in enumerate(load_trace(path).events[:_EVENTS_SHOWN], 1):
         say(f"  {number}. {event}")
     if summary["length"] > _EVENTS_SHOWN:
         say(f"  and {summary['length'] - _EVENTS_SHOWN:,} more")
@@ -71,6 +73,6 @@ def print_minimized(run: MinimizeRun, summary: Summary, folder: Path, target: st
             "" if summary["passed"] else "yellow",
         )
         say(f"The chance that its rate is at least {rate} is {reliable}; that no one event can go, {minimal}.", "dim")
-    path = str(folder / summary["trace"])
-    say(f"  {shlex.join(['droidconc', 'replay', target, path])}", "cyan")
-    say(f"  {shlex.join(['droidconc', 'export', path, '--format', 'steps'])}", "cyan")
+    say(f"  {result.options.replay_command(path)}", "cyan")
+    say(f"  {shlex.join(['droidconc', 'export', str(path), '--format', 'steps'])}", "cyan")
+    say(f"Report: {result.folder / REPORT}")

@@ -1,17 +1,17 @@
 """A run's summary in words."""
 
-import shlex
-from pathlib import Path
 from typing import Any
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from droidconc.results.folder import REPORT
+from droidconc.results.result import Result
 from droidconc.results.run import Summary
 from droidconc.results.trace import load_trace
 from droidconc.ui.targets import target_lines
-from droidconc.ui.text import counted, plain
+from droidconc.ui.text import counted, plain, printable
 
 _STOPPED = {
     "done": "Finished",
@@ -52,7 +52,8 @@ def levels_table(summary: Summary) -> Table:
     return table
 
 
-def print_outcome(summary: Summary, folder: Path, target: str) -> None:
+def print_outcome(result: Result) -> None:
+    summary, folder = result.summary, result.folder
     console = Console(highlight=False)
 
     def say(text: str = "", style: str = "") -> None:
@@ -67,20 +68,37 @@ def print_outcome(summary: Summary, folder: Path, target: str) -> None:
             say(f"{title}: {', '.join(f'{name} ({paths})' for name, paths in writes[:_WRITES_SHOWN])}{more}", "dim")
     for replay in summary.get("replays", []):
         say(f"{replay['trace']}: {_verdict(replay)}", "" if replay["reproduced"] else "yellow")
-    for line in target_lines(summary.get("targets", []), folder, target):
+    for line in target_lines(summary.get("targets", []), folder, result.options):
         say(*line)
     for fault in summary["environment_faults"]:
         say(f"Not the app's fault: {fault['cause']} ({counted(fault['count'], 'time')})", "yellow")
     for surface in summary.get("opaque", []):
         say(f"Opaque, so tapped blindly: {surface['widget']} in {surface['activity']}", "yellow")
+    for rule in result.unmatched:
+        say(str(rule), "yellow")
     for crash in summary["crashes"]:
         say()
         say(f"Crash: {crash_line(crash)}", "bold red")
         for number, event in enumerate(load_trace(folder / crash["trace"]).events, 1):
             say(f"  {number}. {event}")
-        say(f"  {shlex.join(['droidconc', 'replay', target, str(folder / crash['trace'])])}", "cyan")
+        say(f"  {result.options.replay_command(folder / crash['trace'])}", "cyan")
     say()
     say(f"{counted(len(summary['tests']), 'test')} and summary.json are in {folder}")
+    say(f"Report: {folder / REPORT}")
+
+
+def print_report(summary: Summary) -> None:
+    branches = summary["branches"]
+    covered = f"{len(branches['covered']):,} of {counted(branches['total'], 'branch', 'branches')}"
+    lines = [
+        f"{counted(len(summary['runs']), 'run')}: {covered}, {counted(len(summary['crashes']), 'crash', 'crashes')}"
+    ]
+    if comparison := summary.get("comparison"):
+        lines += [f"New: {crash_line(each)}" for each in comparison["new_crashes"]]
+        lines += [f"Not found again: {crash_line(each)}" for each in comparison["gone_crashes"]]
+        if comparison["same_apk"]:
+            lines.append(f"Branches: {len(comparison['gained']):,} gained, {len(comparison['lost']):,} lost")
+    print(*map(printable, [*lines, f"Report: {summary['report']}"]), sep="\n")
 
 
 def _verdict(replay: dict[str, Any]) -> str:

@@ -1,19 +1,19 @@
 """What became of the targets of `reach`, in words."""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from droidconc.model.event import Event
+from droidconc.results.result import Options
 from droidconc.results.trace import load_trace
 from droidconc.ui.text import counted
 
 _TOLD_IN_FULL = 10
 
 
-def target_lines(targets: Sequence[dict[str, Any]], folder: Path, app: str) -> Iterator[tuple[str, str]]:
+def target_lines(targets: Sequence[dict[str, Any]], folder: Path, options: Options) -> Iterator[tuple[str, str]]:
     """Each line with its style."""
     if len(targets) > _TOLD_IN_FULL:
         reasons = Counter(each.get("reason", "interrupted") for each in targets if not each["reached"])
@@ -33,7 +33,7 @@ def target_lines(targets: Sequence[dict[str, Any]], folder: Path, app: str) -> I
         anchors = f", with {counted(each['anchors'], 'anchor')}" if each["anchors"] else ""
         yield f"Reached {each['location']} in {counted(each['length'], 'event')}{anchors}", "bold green"
         yield from ((line, "") for line in _event_lines(load_trace(folder / each["trace"]).events))
-        yield f"  {shlex.join(['droidconc', 'replay', app, str(folder / each['trace'])])}", "cyan"
+        yield f"  {options.replay_command(folder / each['trace'])}", "cyan"
 
 
 def _event_lines(events: Sequence[Event]) -> Iterator[str]:

@@ -6,7 +6,13 @@ from rich.text import Text
 
 def printable(text: object) -> str:
     """Text from an app or a file on one line, with no character that a terminal would act on."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in str(text))
+    text = str(text)
+    return text if text.isprintable() else "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def printable_lines(text: str) -> str:
+    """The same for several lines, such as a stack."""
+    return "\n".join(map(printable, text.rstrip().replace("\t", "    ").split("\n")))
 
 
 def plain(text: object, style: str = "") -> Text:

@@ -55,15 +55,22 @@ def install(phone: Phone, apk: Apk) -> None:
         raise TargetError(f"{phone.serial} refuses {apk.path}: {(output.splitlines() or ['no reason given'])[-1]}")
 
 
-def prepare(keeper: Keeper, package: str, permissions: Sequence[str]) -> None:
+def prepare(keeper: Keeper, package: str, permissions: Sequence[str], denied: Sequence[str] = ()) -> None:
     """Grants what the app would ask for, and drops its compiled code, in which inlined calls pass hooks by."""
     phone = keeper.phone
     state = phone.check(["dumpsys", "package", package])
     # Packages that share a user share their permissions too.
     for permission in permissions if "sharedUser=" not in state else ():
-        if f" {permission}: granted=true" not in state:
+        if f" {permission}: granted=true" not in state and permission not in denied:
             keeper.at_the_end(f"{shlex.join(['pm', 'revoke', package, permission])} || true")
             phone.run(["pm", "grant", package, permission], root=True)  # It fails for all but runtime permissions.
+    for permission in denied:
+        if f" {permission}: granted=true" in state:
+            if "sharedUser=" in state:
+                raise InputError(f"{permission} cannot be denied to {package}, which shares it with other apps")
+            keeper.at_the_end(f"{shlex.join(['pm', 'grant', package, permission])} || true")
+            if phone.run(["pm", "revoke", package, permission], root=True).status != 0:
+                raise InputError(f"{permission} cannot be denied on a device, as Android grants it at installation")
     if compiled := re.search(r"(?:status|compilation_filter)=((?:speed|space|everything)[\w-]*)", state):
         keeper.at_the_end(f"{shlex.join(_compile(package, compiled[1]))} || true")
         phone.check(_compile(package, "verify"), root=True, timeout=_SLOW_SECONDS)

@@ -123,6 +123,10 @@ class Phone:
     def pull(self, source: str, destination: Path) -> None:
         self._surviving(lambda: self._adb.sync.pull_file(source, destination))
 
+    def screenshot(self) -> bytes:
+        """A PNG, or else whatever the device has to say."""
+        return bytes(self._surviving(lambda: self._adb.shell(["screencap", "-p"], encoding=None, timeout=30)))
+
     def checksum(self, path: str) -> str | None:
         status, output = self.run(["sha256sum", path])
         return output.split()[0] if status == 0 else None

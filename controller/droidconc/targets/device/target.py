@@ -35,7 +35,9 @@ _SETTINGS = {
 class Device:
     """An installed app as a Target. A passive one changes nothing, and takes the app as it finds it."""
 
-    def __init__(self, keeper: Keeper, manifest: Manifest, options: DeviceOptions, *, passive: bool) -> None:
+    def __init__(
+        self, keeper: Keeper, manifest: Manifest, options: DeviceOptions, *, passive: bool, denied: Sequence[str] = ()
+    ) -> None:
         self.phone = keeper.phone
         self.package = manifest.package
         self.passive = passive
@@ -48,7 +50,7 @@ class Device:
         server.ensure_running(keeper, options.frida_server)
         if not passive:
             keeper.save_data()
-            packages.prepare(keeper, self.package, manifest.permissions)
+            packages.prepare(keeper, self.package, manifest.permissions, denied)
             for key, value in _SETTINGS.items():
                 keeper.change_setting("global", key, value)
             self.phone.run("input keyevent KEYCODE_WAKEUP; wm dismiss-keyguard")

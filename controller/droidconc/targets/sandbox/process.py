@@ -5,6 +5,7 @@ import signal
 import subprocess
 import threading
 from collections import deque
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,10 +22,11 @@ _APK = "/data/app/base.apk"
 class SandboxProcess:
     """Starts at once, and boots Android while the caller goes on. It ends with the caller's process."""
 
-    def __init__(self, apk: Path, *, check_jni: bool = False, api: int = API) -> None:
+    def __init__(self, apk: Path, *, check_jni: bool = False, api: int = API, denied: Sequence[str] = ()) -> None:
         confine.check_tracing()
         system = image(api)
-        java = system.java(*(["-Xcheck:jni"] if check_jni else []), "droidconc.host.Main", "serve", _APK)
+        flags = [*["-Xcheck:jni"] * check_jni, f"-Ddroidconc.denied={','.join(denied)}"]
+        java = system.java(*flags, "droidconc.host.Main", "serve", _APK)
         command = confine.command(java, system.files | {_APK: apk.absolute()})
         self._lines: deque[str] = deque(maxlen=_LOG_LINES)
         self._attachable = False

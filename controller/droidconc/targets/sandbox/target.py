@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -13,8 +14,8 @@ class Sandbox:
 
     spawned = True
 
-    def __init__(self, apk: Path, *, check_jni: bool = False) -> None:
-        self._start = partial(SandboxProcess, apk, check_jni=check_jni)
+    def __init__(self, apk: Path, *, check_jni: bool = False, denied: Sequence[str] = ()) -> None:
+        self._start = partial(SandboxProcess, apk, check_jni=check_jni, denied=denied)
         self._process = self._start()
         self._used = False
 

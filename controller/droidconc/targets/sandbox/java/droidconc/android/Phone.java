@@ -1,6 +1,7 @@
 package droidconc.android;
 
 import android.content.Intent;
+import droidconc.android.patches.Frames;
 import droidconc.android.patches.Players;
 import droidconc.android.patches.Surfaces;
 import droidconc.android.server.App;
@@ -84,6 +85,11 @@ public final class Phone implements Device {
     Players.describe(lines);
     MainLoop.describe(lines);
     return lines.toString();
+  }
+
+  @Override
+  public String screenshot(int[] windows) {
+    return Frames.screenshot(windows);
   }
 
   private void begin(long seed, ClassLoader loader) {

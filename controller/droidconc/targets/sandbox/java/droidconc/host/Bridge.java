@@ -1,6 +1,7 @@
 package droidconc.host;
 
 import droidconc.runtime.Life;
+import java.util.Arrays;
 import java.util.concurrent.CountDownLatch;
 
 /** What the agent sees of the sandbox. It calls all but {@link #attached} from inside {@link #serve}. */
@@ -51,6 +52,11 @@ public final class Bridge {
   /** The state outside the app's heap, as lines of a label, a tab and a value. Equal states give equal text. */
   public static String outside() {
     return device.outside();
+  }
+
+  /** A JPEG in Base64 of the windows with these indices, such as "0,2", from back to front. No app code runs. */
+  public static String screenshot(String windows) {
+    return device.screenshot(Arrays.stream(windows.split(",")).mapToInt(Integer::parseInt).toArray());
   }
 
   /** Null, or this life's failure: its kind (crash, hang, exit or memory), thread and stack, on separate lines. */

@@ -20,4 +20,6 @@ public interface Device {
   String foreground();
 
   String outside();
+
+  String screenshot(int[] windows);
 }

@@ -58,7 +58,7 @@ public final class Drawing {
       dirty.setEmpty();
       Hidden.set(root, "mIsAnimating", false);
       Hidden.set(attachment, "mDrawingTime", Clock.uptimeMillis());
-      try (Recording recording = Recording.begin(view.getWidth(), view.getHeight())) {
+      try (Recording recording = Recording.begin(view, view.getWidth(), view.getHeight())) {
         view.draw(recording.canvas());
       }
     }

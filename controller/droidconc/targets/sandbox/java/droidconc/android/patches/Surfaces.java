@@ -15,16 +15,17 @@ import java.util.Map;
 
 /** Gives each SurfaceView that is shown a surface, whose canvas records, and paces those who draw on it. */
 public final class Surfaces {
-  /** The surfaces that exist, with their frames. */
-  private static final Map<Surface, Rect> FRAMES = new HashMap<>();
+  /** The surfaces that exist, with their views. */
+  private static final Map<Surface, SurfaceView> VIEWS = new HashMap<>();
   private static final Map<Canvas, Recording> RECORDINGS = new HashMap<>();
 
   private Surfaces() {}
 
   public static void reset() {
-    FRAMES.clear();
+    VIEWS.clear();
     RECORDINGS.values().forEach(Recording::close);
     RECORDINGS.clear();
+    Frames.reset();
   }
 
   @Replaces("android.view.SurfaceView")
@@ -35,17 +36,17 @@ public final class Surfaces {
     boolean shown = Hidden.<Boolean>get(view, "mRequestedVisible") && Hidden.<Boolean>get(view, "mHaveFrame");
     SurfaceHolder.Callback[] callbacks = Hidden.call(view, "getSurfaceCallbacks");
     if (!shown) {
-      if (FRAMES.containsKey(surface)) {
+      if (VIEWS.containsKey(surface)) {
         for (SurfaceHolder.Callback callback : callbacks) {
           callback.surfaceDestroyed(holder);
         }
-        FRAMES.remove(surface);
+        VIEWS.remove(surface);
       }
       return;
     }
     int width = Hidden.<Integer>get(view, "mRequestedWidth") > 0 ? Hidden.get(view, "mRequestedWidth") : view.getWidth();
     int height = Hidden.<Integer>get(view, "mRequestedHeight") > 0 ? Hidden.get(view, "mRequestedHeight") : view.getHeight();
-    boolean created = FRAMES.put(surface, frame) == null;
+    boolean created = VIEWS.put(surface, view) == null;
     if (created || frame.width() != width || frame.height() != height) {
       frame.set(0, 0, width, height);
       for (SurfaceHolder.Callback callback : created ? callbacks : new SurfaceHolder.Callback[0]) {
@@ -59,7 +60,7 @@ public final class Surfaces {
 
   @Replaces("android.view.Surface")
   public static boolean isValid(Surface surface) {
-    return FRAMES.containsKey(surface);
+    return VIEWS.containsKey(surface);
   }
 
   @Replaces("android.view.SurfaceView$2")
@@ -71,11 +72,12 @@ public final class Surfaces {
   @Replaces({"android.view.Surface", "android.view.Surface#lockHardwareCanvas"})
   public static Canvas lockCanvas(Surface surface) {
     awaitFrame();
-    Rect frame = FRAMES.get(surface);
-    if (frame == null) {
+    SurfaceView view = VIEWS.get(surface);
+    if (view == null) {
       return null;
     }
-    Recording recording = Recording.begin(frame.width(), frame.height());
+    Rect frame = Hidden.get(view, "mSurfaceFrame");
+    Recording recording = Recording.begin(view, frame.width(), frame.height());
     RECORDINGS.put(recording.canvas(), recording);
     return recording.canvas();
   }

@@ -9,18 +9,20 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 
-/** The app holds what its manifest names. A run-time permission must be asked for first, and the user always agrees. */
+/** The app holds what its manifest names. A run-time permission must be asked for first, and the user agrees unless told to deny it. */
 final class Permissions {
   private static final Pattern AT_RUN_TIME = Pattern.compile("android\\.permission\\.("
       + "(READ|WRITE)_(CALENDAR|CALL_LOG|CONTACTS|EXTERNAL_STORAGE)|READ_(MEDIA_\\w+|PHONE_STATE|PHONE_NUMBERS|SMS)"
       + "|ACCESS_(FINE|COARSE|BACKGROUND|MEDIA)_LOCATION|BLUETOOTH_(SCAN|CONNECT|ADVERTISE)|(SEND|RECEIVE)_(SMS|MMS)"
       + "|CAMERA|RECORD_AUDIO|CALL_PHONE|GET_ACCOUNTS|BODY_SENSORS|ACTIVITY_RECOGNITION|POST_NOTIFICATIONS|NEARBY_WIFI_DEVICES)");
 
+  private static final List<String> DENIED = List.of(System.getProperty("droidconc.denied", "").split(","));
+
   private final List<String> requested;
   private final Set<String> granted = new TreeSet<>();
 
   Permissions(App app) {
-    requested = app.manifest().requestedPermissions;
+    requested = app.manifest().requestedPermissions.stream().filter(name -> !DENIED.contains(name)).toList();
     boolean asks = app.manifest().applicationInfo.targetSdkVersion >= Build.VERSION_CODES.M;
     for (String permission : requested) {
       if (!asks || !AT_RUN_TIME.matcher(permission).matches()) {

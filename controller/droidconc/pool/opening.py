@@ -8,7 +8,6 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from droidconc.cli import devices, running
 from droidconc.dex.apk import open_apk
 from droidconc.errors import InputError
 from droidconc.pool.app import PooledApp
@@ -25,17 +24,16 @@ _SANDBOX_BYTES = 600 << 20  # What a small app takes, with its worker.
 
 @contextmanager
 def open_pool(
-    target: str, scope: Sequence[str] | None, config: Path | None, seed: int, jobs: int | None, ray: str | None
+    recipe: Recipe, devices: Sequence[DeviceOptions] = (), jobs: int | None = None, ray: str | None = None
 ) -> Iterator[Pool]:
-    if devices.chosen and jobs not in (None, len(devices.chosen)):
+    if devices and jobs not in (None, len(devices)):
         raise InputError("--jobs counts sandboxes; a device runs one job, so give --device once for each")
-    if jobs and ray is None and not devices.chosen and jobs > (room := _room_for_sandboxes()):
+    if jobs and ray is None and not devices and jobs > (room := _room_for_sandboxes()):
         raise InputError(f"--jobs is {jobs}, but this host has memory for {room}")
     if ray is not None and find_spec("ray") is None:
         raise InputError("--ray needs Ray: install droidconc with its extra, as droidconc[ray]")
-    places = _agreed(target) if len(devices.chosen) > 1 or ray is not None else devices.chosen
-    sandbox = Recipe(_open, target, scope or (), config, seed)
-    recipes = [replace(sandbox, device=device) for device in places] or [sandbox]
+    places = _agreed(recipe.target, devices) if len(devices) > 1 or ray is not None else devices
+    recipes = [replace(recipe, device=device) for device in places] or [recipe]
     if ray is not None:
         from droidconc.pool.cluster import open_cluster
 
@@ -52,32 +50,26 @@ def open_pool(
 
 @contextmanager
 def open_lanes(
-    target: str, scope: Sequence[str] | None, config: Path | None, seed: int, jobs: int | None, ray: str | None
+    recipe: Recipe, devices: Sequence[DeviceOptions] = (), jobs: int | None = None, ray: str | None = None
 ) -> Iterator[AppRunner]:
     """The same as one app. A single copy on this host needs no pool."""
-    if (jobs or 1) == 1 and len(devices.chosen) <= 1 and ray is None:
-        with running.open_target(target, scope, config, seed) as app:
+    if (jobs or 1) == 1 and len(devices) <= 1 and ray is None:
+        with replace(recipe, device=next(iter(devices), None))() as app:
             yield app
     else:
-        with open_pool(target, scope, config, seed, jobs, ray) as pool:
-            yield PooledApp(pool, seed)
+        with open_pool(recipe, devices, jobs, ray) as pool:
+            yield PooledApp(pool, recipe.seed)
 
 
 def _room_for_sandboxes() -> int:
     return max(1, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // _SANDBOX_BYTES)
 
 
-def _agreed(target: str) -> list[DeviceOptions]:
+def _agreed(target: str, devices: Sequence[DeviceOptions]) -> list[DeviceOptions]:
     """A worker has no terminal, so the user is asked here, once for all the devices."""
-    if not all(each.yes for each in devices.chosen):
+    if not all(each.yes for each in devices):
         package = target if is_package(target) else open_apk(Path(target)).manifest.package
         if not PACKAGE.fullmatch(package):
             raise InputError(f"{target} has the package name {package!r}, which Android refuses")
-        ask_consent(package, ", ".join(each.serial or "the device" for each in devices.chosen))
-    return [replace(each, yes=True) for each in devices.chosen]
-
-
-def _open(recipe: Recipe) -> AbstractContextManager[AppRunner]:
-    """Runs in the worker's process, which has not seen the command line."""
-    devices.chosen[:] = [recipe.device] if recipe.device else []
-    return running.open_target(recipe.target, recipe.scope, recipe.config, recipe.seed)
+        ask_consent(package, ", ".join(each.serial or "the device" for each in devices))
+    return [replace(each, yes=True) for each in devices]

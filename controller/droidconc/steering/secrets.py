@@ -1,0 +1,122 @@
+"""A secret is `${NAME}` everywhere in the controller. It has its value only on the way into the app."""
+
+import os
+import re
+from base64 import b64encode
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from urllib.parse import quote, quote_plus
+
+from droidconc.errors import InputError
+from droidconc.model.event import Event
+from droidconc.model.expr import Expr, Value, apply, const, parts_of, var
+from droidconc.model.screen import Screen, Widget
+from droidconc.model.step import Step
+
+PLACEHOLDER = re.compile(r"\$\{([A-Za-z_][\w.]*)\}", re.ASCII)
+# Any trace may ask for these variables. Others are read only where the user's configuration names them.
+PREFIX = "DROIDCONC_SECRET_"
+FIELD = "fields."  # Begins the name of a value in [fields], by which it goes when it is put in a password field.
+SHORTEST = 4  # A shorter value is hidden only where it is a whole text, as it would be found inside too many.
+_DOTS = "\u2022" * 4
+
+
+class Secrets:
+    def __init__(self, values: Mapping[str, str]) -> None:
+        self._values = {name: value for name, value in os.environ.items() if name.startswith(PREFIX)} | dict(values)
+        self._spellings: dict[str, str] = {}  # Each form in which a value may come back, and its placeholder.
+        self._pattern = re.compile("(?!)")
+        self._screen = lru_cache(maxsize=512)(self._hidden_screen)
+        for name, value in list(self._values.items()):
+            if not name.startswith(FIELD):
+                self.learn(name, value)
+
+    def learn(self, name: str, value: str) -> str:
+        """Hides a value from now on, and gives its placeholder."""
+        self._values[name], placeholder = value, f"${{{name}}}"
+        if value and value not in self._spellings:
+            # A password that is being typed comes a letter at a time, and its first letters are no longer it.
+            self._spellings = {
+                form: known for form, known in self._spellings.items() if known != placeholder or len(form) >= SHORTEST
+            }
+            data = value.encode(errors="replace")
+            forms = (value.upper(), value.lower(), quote(data, safe=""), quote_plus(data), b64encode(data).decode())
+            self._spellings |= dict.fromkeys([value, *(forms if len(value) >= SHORTEST else ())], placeholder)
+            long = sorted((each for each in self._spellings if len(each) >= SHORTEST), key=len, reverse=True)
+            # Placeholders match too, so that hiding twice changes nothing.
+            self._pattern = re.compile("|".join(map(re.escape, [*self._spellings.values(), *long])))
+            self._screen.cache_clear()
+        return placeholder
+
+    def reveal(self, event: Event) -> Event:
+        """The event as the app gets it."""
+
+        def value_of(found: re.Match[str]) -> str:
+            if (name := found[1]) in self._values:
+                self.learn(name, self._values[name])
+            elif name.startswith(PREFIX):
+                raise InputError(f"the trace types a secret; put its value in the environment variable {name}")
+            return self._values.get(name, found[0])
+
+        if event.kind != "text":
+            return event
+        return event.with_parameters({"text": PLACEHOLDER.sub(value_of, event.text("text"))})
+
+    def hide(self, text: str) -> str:
+        return self._spellings.get(text) or self._pattern.sub(
+            lambda found: self._spellings.get(found[0], found[0]), text
+        )
+
+    def hidden(self, step: Step) -> Step:
+        """Constants change along with values, so a search that solves for a secret comes up with its placeholder."""
+        screen = self._screen(step.screen)
+        if not self._spellings:
+            return step if screen is step.screen else replace(step, screen=screen)
+        written = [write.term for write in step.writes.values() if write.term]
+        terms: dict[Expr, Expr] = {}
+        for part in parts_of([*step.values, *written, *(each.condition for each in step.decisions)]):
+            if part.args:
+                terms[part] = apply(part.op, part.sort, *map(terms.__getitem__, part.args))
+            elif part.op == "const":
+                terms[part] = const(part.sort, self._value(part.value))
+            else:
+                name = str(part.value)
+                terms[part] = var(part.sort, self.hide(name)) if name.startswith("@") else part
+        writes = {
+            self.hide(place): write._replace(
+                old=self._value(write.old), new=self._value(write.new), term=write.term and terms[write.term]
+            )
+            for place, write in step.writes.items()
+        }
+        return replace(
+            step,
+            decisions=tuple(each._replace(condition=terms[each.condition]) for each in step.decisions),
+            reads=frozenset(map(self.hide, step.reads)),
+            writes=writes,
+            values={terms[variable]: self._value(value) for variable, value in step.values.items()},
+            crash=step.crash and replace(step.crash, stack=self.hide(step.crash.stack)),
+            screen=screen,
+        )
+
+    def _value(self, value: Value) -> Value:
+        if not isinstance(value, str):
+            return value
+        return (
+            f'"{self.hide(value[1:])}' if value.startswith('"') and value not in self._spellings else self.hide(value)
+        )
+
+    def _hidden_screen(self, screen: Screen) -> Screen:
+        def hidden(widget: Widget) -> Widget:
+            text = _DOTS if widget.is_password and widget.text else self.hide(widget.text)
+            children = tuple(map(hidden, widget.children))
+            return replace(widget, text=text, description=self.hide(widget.description), children=children)
+
+        if not (self._spellings or any(each.is_password and each.text for each in screen.widgets)):
+            return screen
+        return replace(screen, windows=tuple(replace(window, root=hidden(window.root)) for window in screen.windows))
+
+
+def is_private(widget: Widget) -> bool:
+    """Whether a screenshot must not show it."""
+    return (widget.is_password and bool(widget.text)) or PLACEHOLDER.search(widget.text) is not None
