@@ -70,6 +70,8 @@ def _subject(event: Event, screen: Screen) -> tuple[str, str]:
         manner += str([(event.number(f"to_{axis}") - event.number(axis)) // 100 for axis in "xy"])
     if (handler := handler_of(event, screen)) is None:
         return "background" if event.widget else "", manner
+    if Trait.ENABLED not in handler.traits:  # What it does once it is enabled is still to be tried.
+        return "disabled", handler.id + manner
     has_label = not handler.traits & (Trait.EDITABLE | Trait.LIST) and event.kind in ("tap", "long")
     return f"{handler.kind}#{handler.id}", (_first_text(handler) if has_label else "") + manner
 

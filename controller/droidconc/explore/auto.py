@@ -9,7 +9,7 @@ from typing import NamedTuple
 from droidconc.explore.actions import Action, kin_of
 from droidconc.explore.choices import Choices
 from droidconc.explore.flips import Flips
-from droidconc.explore.forecast import Experience, Forecast, Forecaster, Omen
+from droidconc.explore.forecast import Experience, Forecast, Forecaster
 from droidconc.explore.forms import Forms
 from droidconc.explore.path import Path
 from droidconc.explore.prospects import Motive, Prospects, Reason
@@ -22,6 +22,7 @@ from droidconc.runner.protocol import Runner
 from droidconc.solver.solver import Solver
 
 _LONGEST_ROUTE = 14
+_SUBMITTING = ("button", "ime")
 _SIDEWAYS = Event.of("rotate", degrees=90)
 _UPRIGHT = 0.2  # What turning the device back is worth: most routes were learnt upright.
 _RESTART_CHECKS = 0.1  # How often it weighs a restart, which means rating every action again.
@@ -58,6 +59,7 @@ class Auto:
         )  # How often a route to each action, or to its kin, has failed lately.
         self._futile: Counter[Action] = Counter()  # How often each was chosen since it last got anywhere.
         self._aim: _Aim | None = None  # That of the event under way, unless it only leads to another.
+        self._is_half_filled = False  # Whether the last event got further than before, but found a field blank.
         self._events = self._progress = 0
 
     def twin(self, chance: Random) -> "Auto":
@@ -80,6 +82,11 @@ class Auto:
     def _advance(self) -> bool:
         """Does the most promising thing. False if that is to restart."""
         walk = self.walk
+        if self._is_half_filled:
+            self._is_half_filled, button = False, walk.taken[-1]
+            if walk.prepare(button, ()) and walk.taken[-1] != button:
+                walk.take(button)
+            return True
         aim = self._best(walk.stack, 0, 0)
         if self.flips.attempt(walk, aim.worth if aim else 0):
             return True
@@ -92,8 +99,8 @@ class Auto:
         ):
             return False
         action = aim.action
-        if walk.go_to(action, _LONGEST_ROUTE) and self.prospects.role(action) in ("button", "ime"):
-            self._forms.fill(walk, action, self._chance)
+        if walk.go_to(action, _LONGEST_ROUTE) and self.prospects.role(action) in _SUBMITTING:
+            self._forms.fill(walk, action, self._chance, ())
         if action in walk.offered:
             self._aim = aim
             walk.take(action, None if aim.reason is Motive.NEW else vary(walk.offered[action], self._chance))
@@ -101,8 +108,9 @@ class Auto:
             self._misses.update([action, kin_of(action)])
         return True
 
-    def _prepare(self, action: Action) -> None:
-        self._forms.fill(self.walk, action, None)
+    def _prepare(self, action: Action, spared: Collection[Action]) -> None:
+        if self.prospects.role(action) in _SUBMITTING:
+            self._forms.fill(self.walk, action, None, spared)
 
     def _best(self, stack: list[State], cost: int, floor: float) -> _Aim | None:
         """Getting to the top of `stack` costs `cost`, and nothing worth less than `floor` is of interest."""
@@ -128,7 +136,7 @@ class Auto:
     def _worth(self, action: Action, reason: Reason, forecast: Forecast | None, *, is_here: bool) -> float:
         walk = self.walk
         worth = self.prospects.chance(action, reason, forecast) * (1 + self._chance.random() / 5)
-        if reason is not Omen.NEARER:
+        if not (forecast and forecast.site):  # Otherwise the site has a budget of its own.
             worth = min(worth, 2 / (1 + self._futile.get(action, 0)) ** 2)
         if not is_here:
             worth /= 3 ** (self._misses.get(action, 0) + self._misses.get(kin_of(action), 0) / 2)
@@ -143,11 +151,12 @@ class Auto:
         action = walk.taken[-1] if len(path) else None
         covered = self.prospects.cover(path)
         found = self.prospects.meet(walk.offered, action, step)
-        self._forecast.observe(action, step)
+        self._forecast.observe(action, path)
+        self._is_half_filled = bool(action and covered and self._forms.wants_more(walk))
         if action is None or path.parent is None:
             return
         self._events += 1
-        is_nearer = bool(aim and aim.forecast and self._forecast.settle(aim.forecast))
+        is_nearer = bool(aim and aim.forecast and self._forecast.settle(aim.forecast, step))
         if covered:
             self._progress = self._events
         if covered or is_nearer:

@@ -15,9 +15,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from droidconc.explore.actions import Action
+from droidconc.explore.path import Path
 from droidconc.model.evaluate import evaluate
 from droidconc.model.expr import Expr, Value, decode_value, negate
-from droidconc.model.step import Decision, Step, Write, label_of
+from droidconc.model.step import Decision, Step, Write, label_of, location_of
 from droidconc.solver.distance import Distance
 
 _SUMMARIES = 12  # For each action.
@@ -29,6 +30,7 @@ _MOST_REPEATS = 250
 
 class Omen(StrEnum):
     NEW_ARM = "an arm that nothing has taken"
+    NEW_INPUT = "an input that comes to a missed arm for the first time, where it can be solved for"
     FAILED_CHECK = "a null, a zero divisor or a bad index"
     NEW_PATH = "a path that this action has not taken"
     NEARER = "a state that is nearer to a missed arm"
@@ -67,6 +69,7 @@ class Experience:
         self.gaps: dict[str, _Gap] = {}
         self.steered: dict[str, dict[str, None]] = defaultdict(dict)  # The sites of the gaps that depend on each key.
         self.alarms: Counter[str] = Counter()
+        self.solvable: set[str] = set()  # The sites whose conditions have depended on an input.
         self._failed: set[str] = set()
         self._plural: set[str] = set()
 
@@ -80,14 +83,16 @@ class Experience:
             return False
         return site not in self._failed if "!" in site else self._is_open(site)
 
-    def learn(self, action: Action | None, step: Step) -> None:
-        located = [_location(variable) for variable in step.values if _location(variable)]
-        self._plural.update(label for label, count in Counter(map(label_of, located)).items() if count > 1)
+    def learn(self, action: Action | None, path: Path) -> None:
+        step = path.step
+        self.solvable.update(decision.site for decision in path.decisions)
+        for located in (filter(None, map(location_of, step.values)), step.writes):
+            self._plural.update(label for label, count in Counter(map(label_of, located)).items() if count > 1)
         distinct: dict[Expr, Decision] = {}
         for decision in step.decisions:
             if decision.arm == "fails":
                 self._failed.add(decision.site)
-            if any(map(_location, decision.condition.variables)):
+            if any(map(location_of, decision.condition.variables)):
                 distinct.setdefault(decision.condition, decision)
         decisions = list(distinct.values())[:_DECISIONS]
         for site, _, condition in decisions:
@@ -106,7 +111,7 @@ class Experience:
             distance, values = _distance_from(condition), {each: step.values[each] for each in condition.variables}
             gap = self.gaps.setdefault(site, _Gap(distance, values))
             gap.distance, gap.values = distance, values
-            for location in filter(None, map(_location, values)):
+            for location in filter(None, map(location_of, values)):
                 self.steered[self.key(location)][site] = None
 
 
@@ -116,31 +121,52 @@ class Forecaster:
     def __init__(self, experience: Experience) -> None:
         self._experience = experience
         self._held: dict[str, Value] = {}  # By key, as the agent spells a location's content.
+        self._typed: set[str] = set()  # The keys whose content depends on an input.
+        self._owners: dict[str, dict[str, str]] = defaultdict(dict)  # By class, the object that each key was last in.
+        self._objects: set[str] = set()
         self._forecasts: dict[Action, Forecast | None] = {}
         self._readers: dict[str, set[Action]] = defaultdict(set)  # Those whose forecast went by each key.
         self._gaps = 0
 
-    def observe(self, action: Action | None, step: Step) -> None:
-        """Takes in an event, or with no action a launch."""
-        experience = self._experience
-        experience.learn(action, step)
+    def observe(self, action: Action | None, path: Path) -> None:
+        """Takes in the path's last event, or with no action its launch."""
+        experience, step = self._experience, path.step
+        experience.learn(action, path)
         if action is None:
-            self._held.clear()
+            for known in (self._held, self._typed, self._owners, self._objects):
+                known.clear()
         if action is None or self._gaps != len(experience.gaps):
             self._forecasts.clear()
             self._gaps = len(experience.gaps)
         else:
             self._forecasts.pop(action, None)
-        read = {
-            _location(each): f'"{value}' if each.sort == "S" else value
-            for each, value in step.values.items()
-            if _location(each)
+        contents = {
+            location: f'"{value}' if variable.sort == "S" else value
+            for variable, value in step.values.items()
+            if (location := location_of(variable))
         }
-        for location, content in (read | {location: write.new for location, write in step.writes.items()}).items():
-            if self._held.get(key := experience.key(location)) != content:
-                self._held[key] = content
-                for reader in self._readers.pop(key, ()):
-                    self._forecasts.pop(reader, None)
+        contents.update((location, write.new) for location, write in step.writes.items())
+        for owner in dict.fromkeys(location.partition("#")[2] for location in contents):
+            self._meet(owner)
+        for location, content in contents.items():
+            key, owner, slot = experience.key(location), location.partition("#")[2], path.store.get(location)
+            self._hold(key, content, is_typed=bool(slot and slot.term))
+            if ":" in owner and key != location:
+                self._owners[owner.rpartition(":")[0]][key] = owner
+
+    def _meet(self, owner: str) -> None:
+        """The fields of a new object are zero until it writes them."""
+        if owner not in self._objects:
+            self._objects.add(owner)
+            for key in self._owners.pop(owner.rpartition(":")[0], ()):
+                self._hold(key, 0, is_typed=False)
+
+    def _hold(self, key: str, content: Value, *, is_typed: bool) -> None:
+        if self._held.get(key) != content or is_typed != (key in self._typed):
+            self._held[key] = content
+            (self._typed.add if is_typed else self._typed.discard)(key)
+            for reader in self._readers.pop(key, ()):
+                self._forecasts.pop(reader, None)
 
     def __call__(self, action: Action) -> Forecast | None:
         """None if it should do again what it has done."""
@@ -152,9 +178,10 @@ class Forecaster:
     def _is_worth(self, forecast: Forecast) -> bool:
         gaps = self._experience.gaps
         is_spent = forecast.omen is Omen.NEARER and gaps[forecast.site].detours >= _DETOURS
+        is_spent |= forecast.omen is Omen.NEW_INPUT and forecast.site in self._experience.solvable
         return not is_spent and self._experience.is_wanted(forecast.site)
 
-    def settle(self, forecast: Forecast) -> bool:
+    def settle(self, forecast: Forecast, step: Step) -> bool:
         """Charges its site for a forecast that was acted on. True if it led nearer to a missed arm than ever."""
         if forecast.omen is not Omen.NEARER:
             self._experience.alarms[forecast.site] += 1  # If it was right, the site is no longer wanted anyway.
@@ -163,8 +190,10 @@ class Forecaster:
         distance = gap.distance(self._now(gap.values, None))
         is_record = distance < gap.record
         gap.record = min(gap.record, distance)
-        gap.detours += _DETOURS // 3 if not distance else 0 if is_record else 1
-        return is_record and distance > 0
+        # The state is now right for another action to take the arm. If that does not follow, it seldom will next time.
+        is_handed_on = not distance and all(decision.site != forecast.site for decision in step.decisions)
+        gap.detours = gap.detours + _DETOURS // 3 if is_handed_on else 0 if is_record else gap.detours + 1
+        return is_record and not is_handed_on
 
     def _foretell(self, action: Action) -> Forecast | None:
         forecast = None
@@ -174,26 +203,43 @@ class Forecaster:
             doubtful = (each for each in summary.decisions if not changed.isdisjoint(each.condition.variables))
             turn = next((each.site for each in doubtful if not _holds(each.condition, values)), None)
             if turn is None:
-                return self._approach(action, summary, values)
+                return self._new_input(summary) or self._approach(action, summary, values)
             if self._experience.is_wanted(turn):
                 return Forecast(Omen.FAILED_CHECK if "!" in turn else Omen.NEW_ARM, turn)
-            forecast = Forecast(Omen.NEW_PATH)
+            forecast = forecast or self._venture(action, summary)
         return forecast
+
+    def _new_input(self, summary: _Summary) -> Forecast | None:
+        for site, _, condition in summary.decisions if self._typed else ():
+            keys = (self._experience.key(location_of(variable)) for variable in condition.variables)
+            if not self._typed.isdisjoint(keys) and "!" not in site and self._is_worth(Forecast(Omen.NEW_INPUT, site)):
+                return Forecast(Omen.NEW_INPUT, site)
+        return None
+
+    def _venture(self, action: Action, summary: _Summary) -> Forecast:
+        """An unknown path is the way on if the state is as near to a gap as it has been, as in a sequence of keys."""
+        for site in self._gaps_moved_by(summary):
+            gap = self._experience.gaps[site]
+            if gap.distance(self._now(gap.values, action)) <= gap.record < math.inf:
+                return Forecast(Omen.NEARER, site)
+        return Forecast(Omen.NEW_PATH)
+
+    def _gaps_moved_by(self, summary: _Summary) -> list[str]:
+        experience = self._experience
+        sites = {site: None for each in summary.writes for site in experience.steered.get(experience.key(each), ())}
+        return [site for site in sites if self._is_worth(Forecast(Omen.NEARER, site))]
 
     def _approach(self, action: Action, summary: _Summary, values: Mapping[Expr, Value]) -> Forecast | None:
         """The gap that the summary's writes would close in the fewest repeats."""
         experience = self._experience
-        written = {key: write for each, write in summary.writes.items() if (key := experience.key(each))}
-        sites = {site: None for key in written for site in experience.steered.get(key, ())}
+        written = {experience.key(location): write for location, write in summary.writes.items()}
         best = None
-        for site in sites:
-            if not self._is_worth(Forecast(Omen.NEARER, site)):
-                continue
+        for site in self._gaps_moved_by(summary):
             gap = experience.gaps[site]
             before = self._now(gap.values, action)
             after = dict(before)
             for variable in before:
-                if write := written.get(experience.key(_location(variable))):
+                if write := written.get(experience.key(location_of(variable))):
                     after[variable] = _result(variable, write, values, before[variable])
             far, near = (math.expm1(min(gap.distance(each), 50)) for each in (before, after))
             if near < far and (repeats := near / (far - near)) <= (best.repeats if best else _MOST_REPEATS):
@@ -204,7 +250,7 @@ class Forecaster:
         """What these variables would be now. One that this life has not touched is taken to be as it was."""
         now = dict(values)
         for variable, value in values.items():
-            if location := _location(variable):
+            if location := location_of(variable):
                 key = self._experience.key(location)
                 if reader is not None:
                     self._readers[key].add(reader)
@@ -213,16 +259,10 @@ class Forecaster:
         return now
 
 
-def _location(variable: Expr) -> str:
-    """Empty for an event's parameter."""
-    name = str(variable.value)
-    return name[1:] if name.startswith("@") else ""
-
-
 def _value_of(sort: str, content: Value, otherwise: Value) -> Value:
     """A string's content starts with a quote, and a box's with its sort."""
     if sort == "R":
-        return str(content)
+        return str(content or "null")
     if sort == "S":
         return content[1:] if isinstance(content, str) and content.startswith('"') else otherwise
     try:

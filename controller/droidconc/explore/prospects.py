@@ -30,6 +30,7 @@ Reason = Motive | Omen
 
 _PRIORS: dict[Reason, float] = {
     Omen.NEW_ARM: 0.7,
+    Omen.NEW_INPUT: 0.5,
     Omen.NEARER: 0.2,
     Omen.NEW_PATH: 0.2,
     Omen.FAILED_CHECK: 0.1,

@@ -36,6 +36,8 @@ def role_of(event: Event, screen: Screen) -> str:
     if (handler := handler_of(event, screen)) is None:
         return "background" if event.widget else "outside a dialog"
     traits = handler.traits
+    if Trait.ENABLED not in traits:
+        return "background"
     if traits & (Trait.OWN_TOUCH | Trait.OPAQUE):
         return "surface"
     if traits & (Trait.LIST | Trait.SCROLLABLE) and not traits & Trait.CUSTOM_TOUCH:

@@ -1,6 +1,6 @@
 """A walk through an app: one event after another, restarting only when it has to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from droidconc.explore.actions import Action, actions_on, place_of
 from droidconc.explore.choices import Choice, Choices
@@ -12,6 +12,9 @@ from droidconc.runner.protocol import Mode, Runner
 MAX_LENGTH = 400  # A life ends after this many events, which bounds the memory used and the length of a test.
 _ROUTE_ATTEMPTS = 3
 
+# Fires what has to come before an action, other than the actions that are to be spared.
+Preparation = Callable[[Action, Collection[Action]], None]
+
 
 class Walk:
     def __init__(
@@ -20,9 +23,9 @@ class Walk:
         choices: Choices,
         mode: Mode,
         observe: Callable[[Path], None],
-        prepare: Callable[[Action], None] = lambda _: None,
+        prepare: Preparation = lambda _action, _spared: None,
     ) -> None:
-        """`observe` is shown the path after the launch and after each event, and `prepare` each action on a route."""
+        """`observe` is shown the path after the launch and after each event."""
         self._prepare = prepare
         self._runner = runner
         self._choices = choices
@@ -35,7 +38,7 @@ class Walk:
         self.offered: dict[Action, Choice] = {}
         self.taken: list[Action] = []  # The action of each of the path's events.
 
-    def twin(self, observe: Callable[[Path], None], prepare: Callable[[Action], None]) -> "Walk":
+    def twin(self, observe: Callable[[Path], None], prepare: Preparation) -> "Walk":
         """Another walk with the same model."""
         twin = Walk(self._runner, self._choices, self._mode, observe, prepare)
         twin.model = self.model
@@ -65,18 +68,24 @@ class Walk:
         self.model.learn(source, action, state if self.offered else None, returned=returned)
         self._observe(self.path)
 
-    def go_to(self, action: Action, longest: int) -> bool:
+    def go_to(self, action: Action, longest: int, spared: Collection[Action] = ()) -> bool:
         """Makes for a screen that offers `action`, by a route of at most `longest` events. True if it gets there."""
         for _ in range(_ROUTE_ATTEMPTS):
+            if action in self.offered:
+                break
             route = next((route for state, route in self.model.routes(self.stack) if action in state.actions), None)
             if not route or len(route) > longest:
                 break
             for each in route:
-                if each in self.offered and action not in self.offered:
-                    self._prepare(each)
-                if each not in self.offered or action in self.offered:
+                if action in self.offered or not self.prepare(each, spared):
                     break
                 self.take(each)
+        return action in self.offered
+
+    def prepare(self, action: Action, spared: Collection[Action]) -> bool:
+        """True if the action can then be taken."""
+        if action in self.offered:
+            self._prepare(action, spared)
         return action in self.offered
 
     def _arrive(self, path: Path) -> State:

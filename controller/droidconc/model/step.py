@@ -63,3 +63,9 @@ class Step:
 def label_of(location: str) -> str:
     """A location without its object, such as pkg.Class.field."""
     return location.partition("#")[0]
+
+
+def location_of(variable: Expr) -> str:
+    """The location that a variable of a Step stands for. Empty for one of the event's parameters."""
+    name = str(variable.value)
+    return name[1:] if name.startswith("@") else ""
