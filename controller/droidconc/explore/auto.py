@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from droidconc.explore.actions import Action, kin_of
 from droidconc.explore.choices import Choices
+from droidconc.explore.experience import Experience
 from droidconc.explore.flips import Flips
-from droidconc.explore.forecast import Experience, Forecast, Forecaster
+from droidconc.explore.forecast import Forecast, Forecaster
 from droidconc.explore.forms import Forms
 from droidconc.explore.path import Path
 from droidconc.explore.prospects import Motive, Prospects, Reason

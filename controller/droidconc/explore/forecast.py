@@ -6,24 +6,19 @@ tell whether repeating it would bring a missed branch's condition closer, as wit
 """
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from enum import StrEnum
-from functools import lru_cache
 from typing import NamedTuple
 
 from droidconc.explore.actions import Action
+from droidconc.explore.experience import Experience, Summary, distance_from
 from droidconc.explore.path import Path
 from droidconc.model.evaluate import evaluate
-from droidconc.model.expr import Expr, Value, decode_value, negate
-from droidconc.model.step import Decision, Step, Write, label_of, location_of
-from droidconc.solver.distance import Distance
+from droidconc.model.expr import Expr, Value, decode_value
+from droidconc.model.step import Step, Write, location_of
 
-_SUMMARIES = 12  # For each action.
-_DECISIONS = 120  # Of a summary.
-_FALSE_ALARMS = 4  # For each site.
 _DETOURS = 60  # The events that may be spent on nearing a site without getting nearer than ever.
 _MOST_REPEATS = 250
 
@@ -40,79 +35,6 @@ class Forecast(NamedTuple):
     omen: Omen
     site: str = ""
     repeats: float = 0  # How many more such events it takes after this one.
-
-
-@dataclass
-class _Summary:
-    decisions: list[Decision]
-    writes: Mapping[str, Write]
-    values: Mapping[Expr, Value]
-
-
-@dataclass
-class _Gap:
-    """A site that lacks an arm, as it was last met."""
-
-    distance: Distance  # To another arm.
-    values: dict[Expr, Value]
-    record: float = math.inf  # The least distance so far.
-    detours: int = 0
-
-
-class Experience:
-    """The Steps seen so far. All the lanes of a search share it."""
-
-    def __init__(self, is_open: Callable[[str], bool]) -> None:
-        """`is_open` says whether a branch instruction still lacks an arm."""
-        self._is_open = is_open
-        self.summaries: dict[Action, dict[object, _Summary]] = defaultdict(dict)
-        self.gaps: dict[str, _Gap] = {}
-        self.steered: dict[str, dict[str, None]] = defaultdict(dict)  # The sites of the gaps that depend on each key.
-        self.alarms: Counter[str] = Counter()
-        self.solvable: set[str] = set()  # The sites whose conditions have depended on an input.
-        self._failed: set[str] = set()
-        self._plural: set[str] = set()
-
-    def key(self, location: str) -> str:
-        """A new activity or dialog stands for the last one, so a field goes by its label unless it comes in numbers."""
-        label = label_of(location)
-        return location if label in self._plural else label
-
-    def is_wanted(self, site: str) -> bool:
-        if self.alarms[site] >= _FALSE_ALARMS or site.endswith("!pin"):
-            return False
-        return site not in self._failed if "!" in site else self._is_open(site)
-
-    def learn(self, action: Action | None, path: Path) -> None:
-        step = path.step
-        self.solvable.update(decision.site for decision in path.decisions)
-        for located in (filter(None, map(location_of, step.values)), step.writes):
-            self._plural.update(label for label, count in Counter(map(label_of, located)).items() if count > 1)
-        distinct: dict[Expr, Decision] = {}
-        for decision in step.decisions:
-            if decision.arm == "fails":
-                self._failed.add(decision.site)
-            if any(map(location_of, decision.condition.variables)):
-                distinct.setdefault(decision.condition, decision)
-        decisions = list(distinct.values())[:_DECISIONS]
-        for site, _, condition in decisions:
-            if "!" not in site and self.is_wanted(site):
-                self._note_gap(site, condition, step)
-        if action is not None:
-            known = self.summaries[action]
-            path = tuple(decision[:2] for decision in decisions)
-            known.pop(path, None)
-            known[path] = _Summary(decisions, step.writes, step.values)
-            if len(known) > _SUMMARIES:
-                del known[next(iter(known))]
-
-    def _note_gap(self, site: str, condition: Expr, step: Step) -> None:
-        with suppress(KeyError):  # `isa` has no concrete meaning.
-            distance, values = _distance_from(condition), {each: step.values[each] for each in condition.variables}
-            gap = self.gaps.setdefault(site, _Gap(distance, values))
-            gap.distance, gap.values = distance, values
-            for location in filter(None, map(location_of, values)):
-                self.steered[self.key(location)][site] = None
 
 
 class Forecaster:
@@ -209,14 +131,14 @@ class Forecaster:
             forecast = forecast or self._venture(action, summary)
         return forecast
 
-    def _new_input(self, summary: _Summary) -> Forecast | None:
+    def _new_input(self, summary: Summary) -> Forecast | None:
         for site, _, condition in summary.decisions if self._typed else ():
             keys = (self._experience.key(location_of(variable)) for variable in condition.variables)
             if not self._typed.isdisjoint(keys) and "!" not in site and self._is_worth(Forecast(Omen.NEW_INPUT, site)):
                 return Forecast(Omen.NEW_INPUT, site)
         return None
 
-    def _venture(self, action: Action, summary: _Summary) -> Forecast:
+    def _venture(self, action: Action, summary: Summary) -> Forecast:
         """An unknown path is the way on if the state is as near to a gap as it has been, as in a sequence of keys."""
         for site in self._gaps_moved_by(summary):
             gap = self._experience.gaps[site]
@@ -224,12 +146,12 @@ class Forecaster:
                 return Forecast(Omen.NEARER, site)
         return Forecast(Omen.NEW_PATH)
 
-    def _gaps_moved_by(self, summary: _Summary) -> list[str]:
+    def _gaps_moved_by(self, summary: Summary) -> list[str]:
         experience = self._experience
         sites = {site: None for each in summary.writes for site in experience.steered.get(experience.key(each), ())}
         return [site for site in sites if self._is_worth(Forecast(Omen.NEARER, site))]
 
-    def _approach(self, action: Action, summary: _Summary, values: Mapping[Expr, Value]) -> Forecast | None:
+    def _approach(self, action: Action, summary: Summary, values: Mapping[Expr, Value]) -> Forecast | None:
         """The gap that the summary's writes would close in the fewest repeats."""
         experience = self._experience
         written = {experience.key(location): write for location, write in summary.writes.items()}
@@ -278,11 +200,8 @@ def _result(variable: Expr, write: Write, values: Mapping[Expr, Value], otherwis
     return _value_of(variable.sort, write.new, otherwise)
 
 
-_distance_from = lru_cache(maxsize=4096)(lambda condition: Distance([negate(condition)]))
-
-
 def _holds(condition: Expr, values: Mapping[Expr, Value]) -> bool:
     try:
-        return not _distance_from(condition).is_zero(values)
+        return not distance_from(condition).is_zero(values)
     except KeyError:
         return True

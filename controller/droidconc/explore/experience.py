@@ -1,0 +1,97 @@
+"""What earlier Steps say about each action, and about each branch that still lacks an arm."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+
+from droidconc.explore.actions import Action
+from droidconc.explore.path import Path
+from droidconc.model.expr import Expr, Value, negate
+from droidconc.model.step import Decision, Step, Write, label_of, location_of
+from droidconc.solver.distance import Distance
+
+_SUMMARIES = 12  # For each action.
+_DECISIONS = 120  # Of a summary.
+_FALSE_ALARMS = 4  # For each site.
+
+
+@dataclass
+class Summary:
+    decisions: list[Decision]
+    writes: Mapping[str, Write]
+    values: Mapping[Expr, Value]
+
+
+@dataclass
+class _Gap:
+    """A site that lacks an arm, as it was last met."""
+
+    distance: Distance  # To another arm.
+    values: dict[Expr, Value]
+    record: float = math.inf  # The least distance so far.
+    detours: int = 0
+
+
+class Experience:
+    """The Steps seen so far. All the lanes of a search share it."""
+
+    def __init__(self, is_open: Callable[[str], bool]) -> None:
+        """`is_open` says whether a branch instruction still lacks an arm."""
+        self._is_open = is_open
+        self.summaries: dict[Action, dict[object, Summary]] = defaultdict(dict)
+        self.gaps: dict[str, _Gap] = {}
+        self.steered: dict[str, dict[str, None]] = defaultdict(dict)  # The sites of the gaps that depend on each key.
+        self.alarms: Counter[str] = Counter()
+        self.solvable: set[str] = set()  # The sites whose conditions have depended on an input.
+        self._failed: set[str] = set()
+        self._plural: set[str] = set()
+
+    def key(self, location: str) -> str:
+        """A new activity or dialog stands for the last one, so a field goes by its label unless it comes in numbers."""
+        label = label_of(location)
+        return location if label in self._plural else label
+
+    def is_wanted(self, site: str) -> bool:
+        if self.alarms[site] >= _FALSE_ALARMS or site.endswith("!pin"):
+            return False
+        return site not in self._failed if "!" in site else self._is_open(site)
+
+    def learn(self, action: Action | None, path: Path) -> None:
+        step = path.step
+        self.solvable.update(decision.site for decision in path.decisions)
+        for located in (filter(None, map(location_of, step.values)), step.writes):
+            self._plural.update(label for label, count in Counter(map(label_of, located)).items() if count > 1)
+        distinct: dict[Expr, Decision] = {}
+        for decision in step.decisions:
+            if decision.arm == "fails":
+                self._failed.add(decision.site)
+            if any(map(location_of, decision.condition.variables)):
+                distinct.setdefault(decision.condition, decision)
+        decisions = list(distinct.values())[:_DECISIONS]
+        for site, _, condition in decisions:
+            if "!" not in site and self.is_wanted(site):
+                self._note_gap(site, condition, step)
+        if action is not None:
+            known = self.summaries[action]
+            arms = tuple(decision[:2] for decision in decisions)
+            known.pop(arms, None)
+            known[arms] = Summary(decisions, step.writes, step.values)
+            if len(known) > _SUMMARIES:
+                del known[next(iter(known))]
+
+    def _note_gap(self, site: str, condition: Expr, step: Step) -> None:
+        with suppress(KeyError):  # `isa` has no concrete meaning.
+            distance, values = distance_from(condition), {each: step.values[each] for each in condition.variables}
+            gap = self.gaps.setdefault(site, _Gap(distance, values))
+            gap.distance, gap.values = distance, values
+            for location in filter(None, map(location_of, values)):
+                self.steered[self.key(location)][site] = None
+
+
+@lru_cache(maxsize=4096)
+def distance_from(condition: Expr) -> Distance:
+    """To the values for which it no longer holds."""
+    return Distance([negate(condition)])
