@@ -11,6 +11,8 @@ export type Listener = (T: Thread, self: Value, argument: Value) => void;
 export interface Hooks {
   /** Whether hooked calls come to the agent at all. */
   enable(T: Thread, on: boolean): void;
+  /** Spares this thread the hooks for a while. It only saves time: without it, they decline each call. */
+  mute?(T: Thread, muted: boolean): void;
   /** Calls `listener` before an instance method of the framework runs, until the hooks are switched off. */
   precede(T: Thread, owner: JavaClass, signature: string, listener: Listener): void;
   /** The app's class loader. */

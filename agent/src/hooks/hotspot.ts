@@ -79,6 +79,7 @@ export function hotspotHooks(setup: Thread, entries: Entries): Hooks {
   const on = gate.staticField("on", "Z");
   const loader = gate.staticField("loader", "Ljava/lang/ClassLoader;");
   const redirect = gate.staticMethod("redirect(Ljava/lang/String;)Ljava/lang/String;");
+  const mute = gate.staticMethod("mute(Z)V");
   const tick = gate.staticMethod("tick(I)V");
   const coverage = gate.staticMethod("coverage()Ljava/lang/String;");
   const mark = gate.staticMethod("mark(Ljava/lang/String;)V");
@@ -91,6 +92,7 @@ export function hotspotHooks(setup: Thread, entries: Entries): Hooks {
       on.set(T, 0, Number(enabled));
       if (!enabled) listeners.clear();
     },
+    mute: (T, muted) => void mute.call(T, Number(muted)),
     precede,
     loader: (T) => loader.get(T),
     redirect: (T, reference) => T.text(redirect.call(T, T.string(reference))) || null,

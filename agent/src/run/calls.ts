@@ -92,11 +92,16 @@ export class CallLink {
 /** Runs the method's own body. Past a budget, so does all that it calls. */
 export function callNatively(T: Thread, code: Code, args: Value[], isStatic: boolean): Value {
   const method = loadClass(T, code.owner).method(T, code.signature, isStatic, code.proto);
-  if (code.unsupported === undefined) return T.unseen(() => method.apply(T, args, true));
-  T.bypass = code.id;
+  const { life } = app;
+  const isWhole = code.unsupported === undefined;
+  if (isWhole) app.hooks.mute?.(T, true);
+  else T.bypass = code.id;
+  life.nativeCalls++;
   try {
-    return method.apply(T, args, true);
+    return isWhole ? T.unseen(() => method.apply(T, args, true)) : method.apply(T, args, true);
   } finally {
+    life.nativeCalls--;
     T.bypass = -1;
+    if (isWhole) app.hooks.mute?.(T, false);
   }
 }

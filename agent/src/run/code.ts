@@ -16,6 +16,8 @@ export const BUDGET = 200_000;
  */
 const SHARE = 1000;
 const CHEAP = 16;
+/** The types of a parameter by which a method is known to draw. */
+const SURFACES = ["Landroid/graphics/Canvas;", "Ljavax/microedition/khronos/opengles/GL10;"];
 
 type Body = (T: Thread, args: Value[], shadows: Shadow[]) => Value;
 
@@ -25,6 +27,8 @@ export class Code {
   readonly proto: Proto;
   /** Why it always runs natively, if it does. */
   unsupported: string | undefined;
+  /** Whether it has shown itself to be heavy drawing, or an animation's thread. It then runs natively with all that it calls. */
+  isRestless = false;
   private usage = { step, calls: 0, spent: 0, tainted: false };
   private readonly body: Body | undefined;
 
@@ -40,6 +44,7 @@ export class Code {
   /** Whether the call can be shadowed. If not, the Step says why. */
   admits(T: Thread): boolean {
     if (this.unsupported !== undefined) step.opaque.add(`${this.owner}->${this.signature}: ${this.unsupported}`);
+    else if (this.isRestless) step.opaque.add(`${this.owner}->${this.signature}: drawing or animation`);
     else if (T.depth >= MAX_DEPTH) step.opaque.add("depth budget");
     else if (step.spent++ >= BUDGET) step.opaque.add("instruction budget");
     else if (this.isBusy) step.opaque.add(`${this.owner}->${this.signature}: its share of the instruction budget`);
@@ -59,7 +64,14 @@ export class Code {
       usage.calls++;
       usage.spent += usage.step.spent - spent;
       usage.tainted ||= tainted !== taintedOperations;
+      if (usage.spent > SHARE && this.isEndless(usage.step !== step && !usage.tainted)) this.isRestless = true;
     }
+  }
+
+  /** Whether work that has passed its share would do so again and again. */
+  private isEndless(hasOutlastedItsStep: boolean): boolean {
+    const draws = this.proto.types.some((type) => SURFACES.includes(type)) && !this.signature.startsWith("<");
+    return draws ? this.usage.spent > 2 * SHARE || this.usage.calls > 8 : hasOutlastedItsStep && this.signature === "run()V";
   }
 
   private get isBusy(): boolean {

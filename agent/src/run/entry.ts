@@ -8,6 +8,7 @@ import { hold } from "../models/following.js";
 import { entryShadows } from "../models/index.js";
 import { contentOf, Obj, register } from "../shadow/objects.js";
 import { step } from "../shadow/record.js";
+import { callNatively } from "./calls.js";
 import { classOf, raise } from "./classes.js";
 import { type Code, codeOf } from "./code.js";
 import { app } from "./life.js";
@@ -20,7 +21,7 @@ export function shadowed(T: Thread, method: number): Code | null {
   }
   if (app.mode === "off" || T.native > 0) return null;
   const code = codeOf(method);
-  return code.admits(T) ? code : null;
+  return code.isRestless || code.admits(T) ? code : null;
 }
 
 /**
@@ -32,6 +33,7 @@ export function enter<Result>(T: Thread, code: Code, unpack: () => Value[], pack
   const { site } = T;
   try {
     const args = unpack();
+    if (code.isRestless && !code.admits(T)) return pack(callNatively(T, code, args, false));
     introduce(T, code, args);
     const result = code.run(T, args, entryShadows(T, code, args));
     hold(T, result, T.shadow);

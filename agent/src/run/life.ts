@@ -20,6 +20,8 @@ export class Life {
   readonly stems = new Map<string, number>();
   /** A digest of all the library calls so far whose effect is not known. */
   world = "";
+  /** How many calls into the scope are running natively. One may last for many Steps, on a thread of its own. */
+  nativeCalls = 0;
   private readonly globals: NativePointer[] = [];
 
   /** A handle that lasts until the life ends. */

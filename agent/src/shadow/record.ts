@@ -113,5 +113,6 @@ export function nextRecording(): { ended: Recording; report: object } {
   const ended = step;
   const report = ended.report();
   step = new Recording();
+  if (app.life.nativeCalls > 0) step.opaque.add("a thread that runs natively");
   return { ended, report };
 }

@@ -19,7 +19,18 @@ public final class Gate {
   private static volatile Map<String, Set<Integer>> entries = Map.of();
   private static volatile Set<String> marks = Set.of();
 
+  private static final ThreadLocal<Boolean> MUTED = ThreadLocal.withInitial(() -> false);
+
   private Gate() {}
+
+  public static boolean isOpen() {
+    return on && !MUTED.get();
+  }
+
+  /** Closes the gates to the calling thread, or opens them again. */
+  public static void mute(boolean muted) {
+    MUTED.set(muted);
+  }
 
   /**
    * Says which classes get branch probes and which of their methods get a gate. Call it before they are loaded.

@@ -106,7 +106,7 @@ final class MethodTranslator {
 
   /**
    * <pre>
-   * if (Gate.on) {
+   * if (Gate.isOpen()) {
    *   Object result = Gate.divert(id, this, references, primitives);
    *   if (result != references) return result;  // or primitives[0]
    * }
@@ -117,7 +117,7 @@ final class MethodTranslator {
     int primitives = scratch + 1;
     Label closed = new Label();
     Label declined = new Label();
-    out.visitFieldInsn(GETSTATIC, Type.getInternalName(Gate.class), "on", "Z");
+    Host.call(out, Gate.class, "isOpen");
     out.visitJumpInsn(IFEQ, closed);
     // A thread of an ended life must not reach the agent.
     out.visitInsn(ICONST_0);
