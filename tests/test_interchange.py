@@ -17,6 +17,7 @@ from droidconc.errors import InputError
 from droidconc.interchange import shell_out
 from droidconc.interchange.reading import fitted, read_trace
 from droidconc.interchange.writing import FORMATS, caveats
+from droidconc.model.broadcasts import SMS
 from droidconc.model.crash import Crash
 from droidconc.model.event import PARAMETERS, Event, Locator
 from droidconc.model.screen import Rect
@@ -230,6 +231,17 @@ def test_what_a_format_cannot_say_is_refused(trace, kind, message):
         FORMATS[kind](trace)
 
 
+def test_a_text_message_stays_text_in_an_emulators_console(tmp_path):
+    def message(body):
+        return trace_of(Event.of("broadcast", action=SMS, data="", **{"string:sender": "5", "string:body": body}))
+
+    script = FORMATS["adb"](message(r"a\n"))
+    assert r"adb emu sms send 5 'a\\n'" in script
+    assert read(tmp_path, script).trace == message(r"a\n")
+    with pytest.raises(InputError, match="control characters"):
+        FORMATS["adb"](message("a\nkill"))
+
+
 def test_what_a_device_will_not_do_is_pointed_out():
     assert len(caveats(trace_of(*SAMPLES, Event.of("text", text="é")))) == len(shell_out.BY_HAND) + 1
 
@@ -384,6 +396,11 @@ def test_damaged_files_give_no_traceback(tmp_path, content, changes):
         words[place % len(words)] = noise
     (tmp_path / "trace").write_text("".join(words))
     survives(tmp_path / "trace")
+
+
+def test_long_runs_of_one_character_cause_no_hang(tmp_path):
+    imported = read(tmp_path, f"# droidconc trace of {'/' * 1_000_000}\nDispatchString({'`' * 1_000_000})")
+    assert FORMATS["steps"](imported.trace).count("`") == 3_000_002
 
 
 JSON = st.recursive(

@@ -136,12 +136,14 @@ def test_another_sandbox_takes_over_in_the_middle_of_a_life(app):
 
 
 def test_contest_on_two_sandboxes_finds_what_it_finds_on_one(app, tmp_path):
+    plan = make_plan("classic", 3, kinds=["menu", "back"])  # Nothing to solve, so no time-out can change a count.
     results = []
     for lanes in (1, 2):
         app.lanes = lanes
-        summary = explore(Run(app, "contest", Budget(), tmp_path / str(lanes)), make_plan("contest", 2))
+        summary = explore(Run(app, "contest", Budget(), tmp_path / str(lanes)), plan)
         results.append((summary["paths"], summary["branches"]))
     assert results[0] == results[1]
+    assert results[0][0][-1] > 2
 
 
 @pytest.mark.parametrize("strategy", ["auto", "crawl", "monkey"])

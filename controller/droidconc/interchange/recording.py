@@ -23,7 +23,7 @@ TYPED_KEYS = {"\n": 66, "\t": 61, ",": 55, "(": 162, ")": 163}
 _SLOP = 24  # In pixels: Monkey's taps wander by up to 10 each way.
 _LIMIT = (1 << 31) - 1
 _HEADER = re.compile(
-    r"# droidconc trace of (\S+)/(\S*), seed (\d{1,9}|1\d{9}|2[01]\d{8})(?:, screen (\d{1,5})x(\d{1,5}))?"
+    r"# droidconc trace of ([^\s/]+)/([^\s,]*), seed (\d{1,9}|1\d{9}|2[01]\d{8})(?:, screen (\d{1,5})x(\d{1,5}))?"
 )
 
 Point = tuple[int, int]

@@ -38,7 +38,8 @@ def read_command(words: Sequence[str], recording: Recording) -> None:
             _intent(verb, rest, recording)
         case ["monkey", "-p", package, "-c", "android.intent.category.LAUNCHER", "1"]:
             recording.launch(package, "")
-        case ["emu", "sms", "send", sender, body]:
+        case ["emu", "sms", "send", *message] if len(message) == 2:
+            sender, body = (each.replace("\\\\", "\\") for each in message)
             recording.add(
                 Event.of("broadcast", None, action=SMS, data="", **{"string:sender": sender, "string:body": body})
             )

@@ -82,8 +82,13 @@ def _sent(event: Event, trace: Trace, keyed: str) -> list[Command]:
         case "home":
             return [("input", "keyevent", "KEYCODE_HOME"), pause(SETTLE_MS), _launch(trace)]
         case kind if kind in system.SYSTEM_KINDS:
-            return system.commands(event, _manifest(event, trace))
+            return list(map(_for_console, system.commands(event, _manifest(event, trace))))
     raise ValueError("no command of a device's shell does this")
+
+
+def _for_console(command: Command) -> Command:
+    """An emulator's console reads a backslash as an escape. A line break, which it would obey, was refused before."""
+    return tuple(word.replace("\\", "\\\\") for word in command) if command[0] == "emu" else command
 
 
 def _typing(text: str, keyed: str) -> Iterator[Command]:

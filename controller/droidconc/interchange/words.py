@@ -1,5 +1,7 @@
 """An event as a step of a bug report."""
 
+import re
+
 from droidconc.interchange.keys import key_name
 from droidconc.model.event import ANYWHERE, Event
 from droidconc.ui.text import printable
@@ -14,9 +16,8 @@ def in_words(event: Event) -> str:
 
 def quoted(text: object) -> str:
     """As a Markdown code span, so that an issue tracker shows it as it is."""
-    shown, fence = printable(text), "`"
-    while fence in shown:
-        fence += "`"
+    shown = printable(text)
+    fence = "`" + max(re.findall("`+", shown), key=len, default="")
     padding = " " * (shown.strip("` ") != shown and not shown.isspace())
     return f"{fence}{padding}{shown}{padding}{fence}"
 
