@@ -5,7 +5,7 @@ import type { Host } from "./hosts/host.js";
 import { stackOf } from "./jni/members.js";
 import { type Thread, Thrown } from "./jni/thread.js";
 import { plantExtras } from "./models/messages.js";
-import { surveyWidgets } from "./models/widgets.js";
+import { survey } from "./models/index.js";
 import { app, beginLife, type Mode } from "./run/life.js";
 import { nextRecording, type Recording, step } from "./shadow/record.js";
 import { editorAction, key, touch } from "./ui/input.js";
@@ -69,8 +69,7 @@ export class Driver {
       if (app.mode !== "off") plantExtras(T);
       for (const action of command.actions) this.act(T, action);
     }
-    if (app.mode === "state") this.host.onMain(T, (main) => main.unseen(() => surveyWidgets(main)));
-    const screen = this.host.onMain(T, (main) => main.unseen(() => readScreen(main)));
+    const screen = this.host.onMain(T, (main) => main.unseen(() => (survey(main), readScreen(main))));
     const { ended, report } = nextRecording();
     this.previous = ended;
     return { ...report, ...this.host.status(T), screen, probes: app.hooks.coverage(T) };
