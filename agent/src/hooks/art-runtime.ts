@@ -7,6 +7,9 @@ type Pointer = NativePointer;
 
 /** `mirror::Class::class_loader_`, the first field after the object's header. */
 const LOADER_OFFSET = 8;
+/** Bounds for finding `mirror::Class::methods_`. */
+const CLASS_BYTES = 96;
+const MAX_METHODS = 1000;
 const STATIC_CONSTRUCTOR = 0x10008;
 /** kAccSkipAccessChecks and kAccFastInterpreterToInterpreterInvoke: with them, the interpreter passes a hook by. */
 const FAST_PATH = 0x40080000;
@@ -24,7 +27,7 @@ export class ArtRuntime {
   readonly api = bridge.getApi();
   readonly vm = new VM(this.api);
   private readonly layout = bridge.getArtMethodSpec(this.vm);
-  private readonly methodsOffset = bridge.getArtClassSpec(this.vm).offset.methods;
+  private methodsOffset = 0;
   /** Android 12 dropped the field before `ArtMethod::dex_method_index_`. */
   private readonly indexOffset = bridge.getAndroidApiLevel() >= 31 ? 8 : 12;
   private readonly symbols = [...this.api.module.enumerateExports(), ...this.api.module.enumerateSymbols()]
@@ -33,7 +36,11 @@ export class ArtRuntime {
   /** A `std::string`, in which ART spells the names of proxies. */
   private readonly storage = Memory.alloc(32);
 
-  constructor() {
+  /** `known` is the id of any method. */
+  constructor(known: Pointer) {
+    const method = bridge.makeMethodMangler(known).methodId;
+    this.inside(() => (this.methodsOffset = this.findMethodsOffset(method)));
+    if (this.methodsOffset === 0) throw new Error("this version of ART keeps a class's methods in an unknown place");
     const { name, address } = this.symbol("6mirror5Class13GetDescriptorEP");
     // It keeps the script's lock, which guards the storage.
     this.getDescriptor = new NativeFunction(address, "pointer", ["pointer", "pointer"], { exceptions: "propagate", scheduling: "exclusive" });
@@ -110,6 +117,19 @@ export class ArtRuntime {
       }),
       Interceptor.attach(this.symbol("11ClassLinker13AddImageSpace").address, { onLeave: () => listener.imageAdded() }),
     ];
+  }
+
+  /** The bridge's own probe needs a field that ART has dropped. This one looks for the array that holds the method. */
+  private findMethodsOffset(method: Pointer): number {
+    for (let offset = 16; offset < CLASS_BYTES; offset += 8) {
+      const array = this.ownerOf(method).add(offset).readPointer();
+      const distance = method.sub(array.add(Process.pointerSize));
+      const index = distance.compare(MAX_METHODS * this.layout.size) < 0 ? distance.toUInt32() / this.layout.size : -1;
+      // The array of fields may lie just before, but nothing in it names the class at each step from there on.
+      const isOwn = (n: number) => this.ownerOf(array.add(Process.pointerSize + n * this.layout.size)).equals(this.ownerOf(method));
+      if (index >= 0 && Number.isInteger(index) && index < array.readU32() && Array.from({ length: index }).every((_, n) => isOwn(n))) return offset;
+    }
+    return 0;
   }
 
   /** By the start of its mangled name, since parameters change from version to version. */

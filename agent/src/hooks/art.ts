@@ -31,7 +31,7 @@ class Hook {
 }
 
 export class ArtHooks implements Hooks {
-  private readonly art = new ArtRuntime();
+  private readonly art: ArtRuntime;
   /** By the address of the method. */
   private readonly hooks = new Map<string, Hook>();
   /** Whether each class that has been hooked has a `<clinit>`, by the address of its first method. */
@@ -44,6 +44,7 @@ export class ArtHooks implements Hooks {
 
   constructor(setup: Thread, private readonly entries: Entries) {
     this.loaderOf = new JavaClass(setup, "java.lang.Class").method("getClassLoader()Ljava/lang/ClassLoader;");
+    this.art = new ArtRuntime(this.loaderOf.id);
   }
 
   enable(_T: Thread, on: boolean): void {

@@ -11,13 +11,14 @@ declare module "frida-java-bridge/lib/android.js" {
   }
 
   export interface Mangler {
+    /** The method's address, even where JNI's ids are indices. */
+    methodId: NativePointer;
     replace(callback: NativePointer, isInstanceMethod: boolean, types: never[], vm: VM, api: Api): void;
     revert(vm: VM): void;
   }
 
   export function getApi(): Api;
   export function getAndroidApiLevel(): number;
-  export function getArtClassSpec(vm: VM): { offset: { methods: number } };
   export function getArtMethodSpec(vm: VM): { size: number; offset: { accessFlags: number; quickCode: number } };
   export function makeArtClassVisitor(visit: (type: NativePointer) => boolean): ObjectWrapper;
   export function makeMethodMangler(method: NativePointer): Mangler;
