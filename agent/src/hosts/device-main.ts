@@ -14,8 +14,9 @@ const POLL_SECONDS = 0.001;
 /** Android's own limit for input. Shadowed code gets longer, being slower; a replay without it has the last word. */
 const PATIENCE_MS = 5000;
 const SHADOWED_PATIENCE_MS = 15_000;
+const HANDLER = "Ljava/lang/Thread$UncaughtExceptionHandler;";
 
-export function keep(T: JavaThread, value: Value): Ref {
+function keep(T: JavaThread, value: Value): Ref {
   return new Ref(jni.newGlobalRef(T.env, (value as Ref).handle));
 }
 
@@ -25,7 +26,7 @@ function defineCourier(T: JavaThread): JavaClass {
     name: "Ldroidconc/Courier;",
     sourceFileName: "Courier.java",
     superClass: "Ljava/lang/Object;",
-    interfaces: ["Ljava/lang/Runnable;", "Ljava/lang/Thread$UncaughtExceptionHandler;"],
+    interfaces: ["Ljava/lang/Runnable;", HANDLER],
     fields: [],
     methods: [["run", "V", []], ["uncaughtException", "V", ["Ljava/lang/Thread;", "Ljava/lang/Throwable;"]]],
   });
@@ -46,7 +47,8 @@ export class MainThread {
   private readonly thread: Ref;
   private readonly handler: Ref;
   private readonly courier: Ref;
-  private readonly java: Record<"post" | "remove" | "name" | "stack" | "newThrowable" | "setStack", Method>;
+  private readonly groupType: JavaClass;
+  private readonly java: Record<"post" | "remove" | "name" | "handlerOf" | "stack" | "newThrowable" | "setStack", Method>;
   private job: ((main: JavaThread) => void) | null = null;
 
   private readonly onRun = new NativeCallback(
@@ -62,8 +64,12 @@ export class MainThread {
 
   /** The thread goes no further: the process must live to report, and no dialog or crash reporter may hear of it. */
   private readonly onUncaught = new NativeCallback(
-    (env, _courier, thread, exception) => {
-      this.crashed(currentThread(env), new Ref(exception), new Ref(thread));
+    (env, handler, thread, exception) => {
+      const T = currentThread(env);
+      const isFirst = jni.isSameObject(env, handler, this.courier.handle) !== 0;
+      // A thread's own handler may make the exception harmless. If it passes it on, it comes to the default one.
+      if (isFirst && !T.frame(() => this.groupType.holds(T, this.java.handlerOf.call(T, new Ref(thread))))) return;
+      this.crashed(T, new Ref(exception), new Ref(thread));
       while (!this.closing) Thread.sleep(0.05);
     },
     "void",
@@ -77,11 +83,14 @@ export class MainThread {
     const courier = defineCourier(T);
     courier.bind("run()V", this.onRun);
     courier.bind("uncaughtException(Ljava/lang/Thread;Ljava/lang/Throwable;)V", this.onUncaught);
-    this.courier = keep(T, courier.method("<init>()V").construct(T));
+    const newCourier = courier.method("<init>()V");
+    this.courier = keep(T, newCourier.construct(T));
+    this.groupType = new JavaClass(T, "java.lang.ThreadGroup");
     this.java = {
       post: handlerType.method("post(Ljava/lang/Runnable;)Z"),
       remove: handlerType.method("removeCallbacks(Ljava/lang/Runnable;)V"),
       name: threadType.method("getName()Ljava/lang/String;"),
+      handlerOf: threadType.method(`getUncaughtExceptionHandler()${HANDLER}`),
       stack: threadType.method("getStackTrace()[Ljava/lang/StackTraceElement;"),
       newThrowable: throwable.method("<init>(Ljava/lang/String;)V"),
       setStack: throwable.method("setStackTrace([Ljava/lang/StackTraceElement;)V"),
@@ -89,8 +98,11 @@ export class MainThread {
     const mainLooper = looperType.staticMethod("getMainLooper()Landroid/os/Looper;");
     let looper: Value;
     while ((looper = mainLooper.call(T)) === 0) this.pause();
-    // Android has set its own by now. Unlike the default handler, this one is out of the app's reach.
-    if (catchCrashes) threadType.staticMethod("setUncaughtExceptionPreHandler(Ljava/lang/Thread$UncaughtExceptionHandler;)V").call(T, this.courier);
+    // Android has set its own by now. The first is out of the app's reach, but Kotlin's coroutines pass it by.
+    if (catchCrashes) {
+      threadType.staticMethod(`setUncaughtExceptionPreHandler(${HANDLER})V`).call(T, this.courier);
+      threadType.staticMethod(`setDefaultUncaughtExceptionHandler(${HANDLER})V`).call(T, newCourier.construct(T));
+    }
     this.thread = keep(T, looperType.method("getThread()Ljava/lang/Thread;").call(T, looper));
     this.queue = keep(T, looperType.method("getQueue()Landroid/os/MessageQueue;").call(T, looper));
     // Asynchronous, so that it is not held up behind a frame that never comes.

@@ -5,6 +5,8 @@
 
 import { ask } from "../controller.js";
 import { attached, detach, type Ref, type Thread, type Value } from "../jni/thread.js";
+import { BUDGET } from "../run/code.js";
+import { step } from "../shadow/record.js";
 import { MainThread } from "./device-main.js";
 import { AppState } from "./device-state.js";
 import type { Host, Status } from "./host.js";
@@ -26,6 +28,8 @@ const RESTLESS_MS = 1000;
 /** How long the app may be out of sight between two of its own activities. */
 const TRANSITION_MS = 2000;
 const LAUNCH_MS = 30_000;
+/** Android ends an app whose Application takes 15 s to start. After this long, the rest of the launch runs natively. */
+const SHADOWED_START_MS = 8000;
 const LAUNCH_HORIZON_MS = 500;
 const BACK_PRESSES = 2;
 const FRAMEWORK = /^(android|com\.android)\./;
@@ -77,7 +81,9 @@ export class DeviceHost implements Host {
     if (!spawned) return;
     const deadline = Date.now() + LAUNCH_MS;
     const started = () => this.main.run(T, (main) => this.state.activities(main).length > 0, LAUNCH_MS);
+    const hurry = setTimeout(() => (step.spent = Math.max(step.spent, BUDGET)), SHADOWED_START_MS);
     while (!started() && this.main.failure === "" && Date.now() < deadline) this.main.pause(SAMPLE_SECONDS);
+    clearTimeout(hurry);
     this.settle(T, LAUNCH_HORIZON_MS);
     const splashEnd = Date.now() + splashMillis;
     const splashing = (main: Thread) => this.state.foreground(main) !== "" && !this.state.hasControls(main);
