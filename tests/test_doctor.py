@@ -2,17 +2,21 @@
 
 import json
 import lzma
+import shutil
 import socket
 import subprocess
 import sys
+from dataclasses import replace
 
 import adbutils
 import frida
 import pytest
 
-from droidconc.errors import TargetError
+from droidconc.dex.apk import open_apk
+from droidconc.errors import InputError, TargetError
 from droidconc.targets.device import logcat, phone
 from droidconc.targets.device.options import is_package
+from droidconc.targets.device.target import main_process
 from phone import parts
 from phone.computer import wait_until
 from phone.lab import SERIAL
@@ -65,10 +69,10 @@ def test_wrong_servers(lab):
         (old, "127.0.0.1", "is version 16.7.19"),
         (lab.frida_server, "0.0.0.0", "offers root to the whole network"),
     ]:
-        lab.adb("push", server, "/data/local/tmp/frida-server")
-        lab.shell(f"/data/local/tmp/frida-server --listen {address}:27042 --daemonize")
+        lab.adb("push", server, "/data/local/tmp/renamed")
+        lab.shell(f"/data/local/tmp/renamed --listen {address}:27042 --daemonize")
         assert complaint in failures(lab)
-        lab.shell("kill $(pidof frida-server); while pidof frida-server; do :; done")
+        lab.shell("kill $(pidof renamed); while pidof renamed; do :; done")
 
 
 def test_the_server_is_downloaded_once_and_a_running_one_is_left_alone(lab):
@@ -78,7 +82,7 @@ def test_the_server_is_downloaded_once_and_a_running_one_is_left_alone(lab):
     serve = [sys.executable, "-u", "-m", "http.server", "--bind", "127.0.0.1", "--directory", "releases", "8000"]
     mirror = subprocess.Popen(lab.command(*serve), stdout=subprocess.PIPE)  # It ends with the lab.
     mirror.stdout.readline()
-    (lab.data / "user/0" / APP).rmdir()  # So that a run ends just after the server has started.
+    shutil.rmtree(lab.data / "user/0" / APP)  # So that a run ends just after the server has started.
 
     def complaint():
         return lab.droidconc("explore", APP, "--yes", DROIDCONC_FRIDA_MIRROR="http://127.0.0.1:8000").stderr
@@ -112,6 +116,22 @@ def test_devices_that_adb_cannot_use(monkeypatch, state, advice):
     monkeypatch.setattr(adbutils.AdbConnection, "_safe_connect", lambda _: ours)
     with theirs, pytest.raises(TargetError, match=advice):
         phone.connect("R58M")
+
+
+def test_an_sms_is_one_line_for_the_emulators_console(monkeypatch):
+    sent = []
+    monkeypatch.setattr(adbutils.AdbDevice, "adb_output", lambda _, *words, **__: sent.extend(words))
+    phone.Phone("emulator-5554").tell_emulator(["sms", "send", "1", "a\\b\r\nc"])
+    assert sent[-1] == r"a\\b\x0d\x0ac"
+
+
+def test_the_process_is_the_one_that_the_manifest_names(build_apk):
+    manifest = open_apk(build_apk("vault")).manifest
+    names = [main_process(replace(manifest, process=name)) for name in ("", ":ui", "other.name")]
+    assert names == [APP, f"{APP}:ui", "other.name"]
+    apart = tuple(replace(each, process=":ui") for each in manifest.components)
+    with pytest.raises(InputError, match="a process of its own"):
+        main_process(replace(manifest, components=apart))
 
 
 LOG = """\

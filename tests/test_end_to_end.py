@@ -48,7 +48,7 @@ def state(phone):
     files = f"find {DATA} -mindepth 1 -exec stat -c '%n %a %u %g %C' {{}} + -type f -exec sha256sum {{}} + | sort"
     settings = [f"settings get global {name}" for name in SETTINGS]
     granted = f"dumpsys package {APP} | grep -c granted=true"
-    return phone.as_root("; ".join([files, *settings, granted, "ls /data/local/droidconc"]))
+    return phone.as_root("; ".join([files, *settings, granted, "ls /data/local/droidconc 2>/dev/null"]))
 
 
 def explore(phone):
@@ -77,7 +77,7 @@ def test_the_command_after_a_kill_restores_the_phone(phone):
 
 
 def test_trace_attaches_flips_and_lets_the_app_go_on(phone):
-    pid = open_app(phone)
+    pid, before = open_app(phone), state(phone)
     with Terminal(phone.droidconc_command("trace", APP, *phone.options), env=phone.env) as terminal:
         terminal.wait_for("1 attach", "LIVE")
         phone.shell(f"input tap 20 {DIAL_Y}")
@@ -89,6 +89,7 @@ def test_trace_attaches_flips_and_lets_the_app_go_on(phone):
         terminal.press("q")
         terminal.wait_for("ended with 0, restored")
     assert phone.shell(f"pidof {APP}") == pid
+    assert state(phone) == before
     phone.shell(f"input tap {OPEN}")
     log = wait_until(lambda: phone.shell(f"logcat -d -v brief -b crash | grep 'Alarm.run' | grep ' *{pid})'"))
     assert "Vault.java:" in log, "the hooks are still there"
@@ -97,7 +98,9 @@ def test_trace_attaches_flips_and_lets_the_app_go_on(phone):
 def test_trace_starts_the_app_and_records_up_to_a_crash(phone):
     record = phone.folder / "crash.json"
     process = phone.start("trace", APP, "--record", record, *phone.options)
-    assert json.loads(process.stdout.readline())["event"]["kind"] == "launch"
+    launch = json.loads(process.stdout.readline())
+    assert launch["event"] == {"kind": "launch"}
+    assert "Ldev/droidconc/vault/Vault;->onCreate(Landroid/os/Bundle;)V" in launch["handlers"]
     phone.shell(f"input tap 137 {DIAL_Y}; input tap {OPEN}")
     *_, dial, button = (entry for entry in map(json.loads, process.stdout) if entry["event"]["kind"] == "tap")
     assert phone.finish(process).returncode == 1

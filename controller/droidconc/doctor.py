@@ -11,7 +11,7 @@ import frida
 
 from droidconc.errors import DroidconcError, TargetError
 from droidconc.targets.device import packages, server
-from droidconc.targets.device.keeper import claimed
+from droidconc.targets.device.keeper import KEPT, claimed
 from droidconc.targets.device.phone import Phone, attached_devices, connect
 from droidconc.targets.sandbox import confine
 
@@ -78,12 +78,13 @@ def _describe(phone: Phone) -> str:
 
 def _recover(phone: Phone) -> str:
     with claimed(phone):
-        return "nothing is left to restore"
+        kept = phone.run(f"ls -d {KEPT}/* 2>/dev/null", root=True).output.split()
+        return "; ".join(["nothing is left to restore", *(f"a copy of app data is kept in {each}" for each in kept)])
 
 
 def _server(phone: Phone, given: Path | None) -> str:
     if (version := server.running_version(phone)) is not None:
-        return f"{version or 'one'} is running, and will be used"
+        return f"{version} is running, and will be used"
     if given:
         server.read_server(phone, given)
         return f"{given} suits the device"

@@ -27,18 +27,29 @@ case "$command $*" in
       "denied "*) fail 13 "Permission denied" ;;
       *) fail 127 "/system/bin/sh: su: inaccessible or not found" ;;
     esac ;;
+  "pm path android") echo package:/system/framework/framework-res.apk ;;
   "pm path "*) [ -d "/data/app/$2" ] && ls "/data/app/$2"/*.apk | sed 's/^/package:/' ;;
   "pm list packages") ls /data/app | sed 's/^/package:/' ;;
+  "pm list permissions -g -d")
+    printf '%s\n' "Dangerous Permissions:" "" group:android.permission-group.CAMERA "" \
+      group:android.permission-group.UNDEFINED "  permission:android.permission.CAMERA" "" ungrouped: ;;
   "pm install "*)
     [ ! -e /phone/refusal ] || fail 1 "Failure [$(cat /phone/refusal)]"
     package=$(cat /phone/installing)
     mkdir -p "/data/app/$package" "/data/user/0/$package" && cp "$4" "/data/app/$package/base.apk" && echo Success ;;
   "pm grant "* | "pm revoke "*)
     known "$2"
-    [ "$3" = android.permission.CAMERA ] || fail 255 "Exception occurred while executing '$1':
-java.lang.SecurityException: Permission $3 requested by $2 is not a changeable permission type"
-    if [ "$1" = grant ]; then touch "/phone/granted/$2"; else rm -f "/phone/granted/$2"; fi ;;
-  "cmd package compile -m "*) known "$6" && echo "$4" >"/phone/compiled/$6" && echo Success ;;
+    case $3 in
+      *.CAMERA | *.WRITE_SECURE_SETTINGS) ;;  # A run-time permission, and one for development.
+      *) fail 255 "Exception occurred while executing '$1':
+java.lang.SecurityException: Permission $3 requested by $2 is not a changeable permission type" ;;
+    esac
+    if [ "$1" = grant ]; then touch "/phone/granted/$3"; else rm -f "/phone/granted/$3"; fi ;;
+  "cmd package compile -m "*)
+    mode=$4
+    shift $(($# - 1))
+    known "$1"
+    if [ -e /phone/refusal ]; then echo Failure; else echo "$mode" >"/phone/compiled/$1" && echo Success; fi ;;
   "dumpsys package "*)
     cat <<END
 Packages:
@@ -48,7 +59,7 @@ Packages:
       android.permission.INTERNET: granted=true
     User 0: ceDataInode=8421 installed=true hidden=false suspended=false stopped=false notLaunched=false enabled=0
       runtime permissions:
-        android.permission.CAMERA: granted=$([ -e "/phone/granted/$2" ] && echo true || echo false), flags=[ USER_SET]
+        android.permission.CAMERA: granted=$([ -e /phone/granted/android.permission.CAMERA ] && echo true || echo false), flags=[ USER_SET]
 
 Dexopt state:
   [$2]
@@ -57,7 +68,10 @@ Dexopt state:
 END
     ;;
   "settings get "*) cat "/phone/settings/$2.$3" 2>/dev/null || echo null ;;
-  "settings put "*) echo "$4" >"/phone/settings/$2.$3" ;;
+  "settings put "*)
+    echo "$4" >"/phone/settings/$2.$3"
+    # The window manager's own copy, which a deletion leaves as it is.
+    case $3 in *_scale) echo "$4" >"/phone/scales/$3" ;; esac ;;
   "settings delete "*) rm -f "/phone/settings/$2.$3" && echo "Deleted 1 rows" ;;
   "am force-stop "*)
     if running "$2"; then kill -KILL "$pid"; fi
@@ -67,9 +81,9 @@ END
     running "${3%/*}" || echo >"/phone/fifo-$(zygote "${3%/*}")" ;;
   "am "* | "wm dismiss-keyguard") ;;
   "input "*) for each in $(ls /phone/pids); do if running "$each"; then echo "$*" >"/phone/fifo-$pid"; fi; done ;;
-  "pidof frida-server")
+  "pidof frida-server" | "pidof renamed")
     for each in /proc/[0-9]*; do
-      case $(readlink "$each/exe") in */frida-server) echo "${each#/proc/}" && exit ;; esac
+      case $(readlink "$each/exe") in */"$1") echo "${each#/proc/}" && exit ;; esac
     done
     exit 1 ;;
   "pidof "*) running "$1" && echo "$pid" ;;

@@ -44,7 +44,7 @@ NO_VSOCK = [
 class Lab(Computer):
     """`state` is the phone's /phone, in which `commands.sh` keeps Android's state, and `data` is its /data."""
 
-    module, serial, root_form = "phone.usb", SERIAL, "su -c {}"
+    module, serial, root_form = "phone.transport", SERIAL, "su -c {}"
 
     def __init__(self, folder, art, version=parts.USUAL):
         self._framework = parts.framework(version)
@@ -94,6 +94,8 @@ class Lab(Computer):
         self.set(f"launchers/{manifest.package}", manifest.launcher.implementation)
         for place in ("app", "user/0", "user_de/0"):
             (self.data / place / manifest.package).mkdir(parents=True, exist_ok=True)
+        for cache in ("cache", "code_cache"):
+            (self.data / "user/0" / manifest.package / cache).mkdir()
         shutil.copy(apk, self.data / "app" / manifest.package / "base.apk")
 
     def set(self, name, value):
@@ -106,17 +108,19 @@ class Lab(Computer):
         """All that a run must leave as it was: each file's mode, time and bytes, and Android's settings."""
         files = [path for place in ("user", "user_de", "media") for path in (self.data / place).rglob("*")]
         found = {str(path): _describe(path) for path in files}
-        for place in ("settings", "granted", "compiled"):
+        for place in ("settings", "scales", "granted", "compiled"):
             found |= {str(path): path.read_text() for path in (self.state / place).iterdir()}
         return found
 
     def _furnish(self):
-        for name in ("props", "pids", "settings", "granted", "compiled", "launchers"):
+        for name in ("props", "pids", "settings", "scales", "granted", "compiled", "launchers"):
             (self.state / name).mkdir(parents=True)
         for name in ("data/local/tmp", "data/media/0/Android/data", "system/bin", "bin"):
             (self.folder / name).mkdir(parents=True)
         for name, value in {"root": "magisk", "log": "", **{f"props/{k}": v for k, v in PROPERTIES.items()}}.items():
             self.set(name, value)
+        for name in ("window_animation", "transition_animation", "animator_duration"):
+            self.set(f"scales/{name}_scale", 1)
         for name in COMMANDS.split():
             (self.folder / "system/bin" / name).symlink_to("commands.sh")
         shutil.copy(parts.HERE / "commands.sh", self.folder / "system/bin")

@@ -29,6 +29,7 @@ class Component:
     filters: tuple[IntentFilter, ...]
     permission: str = ""  # What another app must hold to use it.
     orientation: int = -1  # One of ActivityInfo's SCREEN_ORIENTATION numbers.
+    process: str = ""  # If it names one.
 
     @property
     def is_open(self) -> bool:
@@ -50,6 +51,7 @@ class Manifest:
     permissions: tuple[str, ...]
     components: tuple[Component, ...]
     target_sdk: int = 1
+    process: str = ""  # If the application names one.
 
     @property
     def activities(self) -> list[str]:
@@ -85,6 +87,7 @@ def parse_manifest(data: bytes) -> Manifest:
             exported=attributes.get("exported", "true" if filters else "false") == "true",
             filters=filters,
             permission=attributes.get("permission", _attributes(element.getparent()).get("permission", "")),
+            process=attributes.get("process", ""),
             orientation=_number(attributes.get("screenOrientation"), -1),
         )
 
@@ -95,6 +98,7 @@ def parse_manifest(data: bytes) -> Manifest:
         application=qualify(application) if application else None,
         permissions=_names(root, "uses-permission"),
         components=tuple(component(each) for each in root.findall("application/*") if each.tag in _TAGS),
+        process=next(map(_attributes, root.findall("application")), {}).get("process", ""),
         target_sdk=_number(sdk.get("targetSdkVersion", sdk.get("minSdkVersion")), 1),
     )
 

@@ -71,5 +71,5 @@ def _agreed(target: str, devices: Sequence[DeviceOptions]) -> list[DeviceOptions
         package = target if is_package(target) else open_apk(Path(target)).manifest.package
         if not PACKAGE.fullmatch(package):
             raise InputError(f"{target} has the package name {package!r}, which Android refuses")
-        ask_consent(package, ", ".join(each.serial or "the device" for each in devices))
+        ask_consent(package, ", ".join(each.serial or "the device" for each in devices), fresh=devices[0].fresh)
     return [replace(each, yes=True) for each in devices]

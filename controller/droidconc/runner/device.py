@@ -117,7 +117,8 @@ class DeviceRunner(AppRunner):
     def _test_hooks(self, launch: Step) -> None:
         """The framework has constructed the activity in front. If that is in scope, a hook has seen it."""
         activity = descriptor_of(launch.activity)
-        if activity in self.scope and not any(entry.startswith(f"{activity}->") for entry in launch.entries):
+        seen = (*launch.entries, *launch.opaque)
+        if activity in self.scope and not any(f"{activity}-><init>" in each or "budget" in each for each in seen):
             raise TargetError(
                 f"{launch.activity} started without entering a hook, so nothing can be followed: the app runs other "
                 f"code than its APK's, or hooks do not work on the ART of {self.target.phone.serial}; "
@@ -205,7 +206,7 @@ def open_device(
         chosen = choose_scope(apk.program, apk.manifest, scope)
         steering = UNSTEERED if passive else steering.fitted(apk.manifest)
         if not (passive or options.yes):
-            ask_consent(apk.manifest.package, phone.serial)
+            ask_consent(apk.manifest.package, phone.serial, fresh=options.fresh)
         if file:
             packages.install(phone, file)
         with (

@@ -100,6 +100,7 @@ class WatchedApp:
         return replace(step, screen=last.screen, activity=last.activity, opaque=step.opaque | {_NOT_READ})
 
     def _observation(self, gesture: Gesture | None, step: Step) -> Observation:
+        step = replace(step, opaque=step.opaque | self._app.target.unseen)
         before, self._last = self._last, step
         self._app.screen = step.screen
         return Observation(_event_of(gesture, before.screen, step.screen) if gesture else BACKGROUND, step)

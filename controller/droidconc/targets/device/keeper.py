@@ -21,6 +21,7 @@ from droidconc.targets.device.options import PACKAGE
 from droidconc.targets.device.phone import DisconnectedError, Phone
 
 HOME = "/data/local/droidconc"  # Only root can enter it, as it holds copies of private data.
+KEPT = f"{HOME}-kept"
 LEASE_SECONDS = 90  # Longer than a run waits for a device that has been disconnected.
 _COPY_SECONDS = 1800
 
@@ -29,6 +30,7 @@ class Keeper:
     def __init__(self, phone: Phone, package: str) -> None:
         self.phone = phone
         self.folder = f"{HOME}/{package}-{secrets.token_hex(4)}"
+        self.has_saved = False
         self._changed: set[tuple[str, str]] = set()
 
     def begin(self) -> None:
@@ -44,6 +46,9 @@ class Keeper:
         """Has a shell line run when the device is restored."""
         self.phone.check(f"printf '%s\\n' {shlex.quote(line)} >>{self.folder}/undo", root=True)
 
+    def is_unset(self, namespace: str, key: str) -> bool:
+        return self.phone.check(["settings", "get", namespace, key]) == "null"
+
     def change_setting(self, namespace: str, key: str, value: str) -> None:
         if (namespace, key) not in self._changed:
             old = self.phone.check(["settings", "get", namespace, key])
@@ -57,6 +62,7 @@ class Keeper:
 
     def save_data(self) -> None:
         self._do("back up", "save")
+        self.has_saved = True
 
     def reset_data(self, *, fresh: bool) -> None:
         """Stops the app, and gives it the saved data again, or none."""
@@ -104,6 +110,9 @@ def keeping(phone: Phone, package: str) -> Iterator[Keeper]:
         finished.set()
         with _uninterrupted():
             _restore(phone, keeper.folder)
+        if keeper.has_saved:
+            advice = "Open it once: until then, Android gives it no alarms or notifications."
+            print(f"{package} has its data back. {advice}", file=sys.stderr)
 
 
 def _act(phone: Phone, folder: str, *action: str) -> tuple[int, str]:
@@ -113,7 +122,7 @@ def _act(phone: Phone, folder: str, *action: str) -> tuple[int, str]:
 
 def _restore(phone: Phone, folder: str) -> None:
     try:
-        _, complaint = _act(phone, folder, "restore")
+        _, said = _act(phone, folder, "restore")
         # With no script, the folder either has been restored already or holds no record of a change yet.
         undone = phone.run(f"[ ! -e {folder}/keeper.sh ] && rm -rf {folder}", root=True).status == 0
     except DisconnectedError as error:
@@ -122,8 +131,10 @@ def _restore(phone: Phone, folder: str) -> None:
         ) from error
     if not undone:
         raise TargetError(
-            f"cannot restore {phone.serial}: {complaint}. `droidconc doctor` tries again; the backup stays in {folder}"
+            f"cannot restore {phone.serial}: {said}. `droidconc doctor` tries again; the backup stays in {folder}"
         )
+    if KEPT in said:
+        print(said, file=sys.stderr)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ trap '' HUP PIPE  # A pulled cable must not stop a restore halfway.
 here=${0%/*}
 name=${here##*/}
 package=${name%-*}
+KEPT=${here%/*}-kept  # For data that must neither be lost nor be put in place.
 PLACES='user user_de external'
 
 place() {
@@ -26,9 +27,11 @@ quietly() {
   "$@" </dev/null >/dev/null 2>&1
 }
 
-# The folder itself stays: it carries the encryption policy, and the system knows it by its inode.
+# The folder and its two caches stay. The system knows each by its inode, and would take a folder that is given a
+# cache's inode for the cache, and clear it.
 empty() {
-  find "$1" -mindepth 1 -maxdepth 1 -exec rm -rf {} +
+  find "$1" -mindepth 1 -maxdepth 1 ! \( -type d \( -name cache -o -name code_cache \) \) -exec rm -rf {} + &&
+    find "$1" -mindepth 2 -maxdepth 2 -exec rm -rf {} +
 }
 
 put_back() {
@@ -37,6 +40,9 @@ put_back() {
     rm -rf "$folder"
     return
   fi
+  for cache in cache code_cache; do
+    [ -d "$here/saved/$1/$cache" ] && [ ! -L "$here/saved/$1/$cache" ] || rm -rf "$folder/$cache"
+  done
   mkdir -p "$folder" && empty "$folder" && cp -a "$here/saved/$1/." "$folder" || return
   label=$(ls -dZ "$folder")
   chcon -hR "${label%% *}" "$folder"
@@ -47,15 +53,19 @@ stop_app() {
   quietly am force-stop "$package" || fail "$package cannot be stopped; wait until Android has started"
 }
 
+copy_to() {
+  rm -rf "$here/copying" && mkdir "$here/copying" || return
+  for each in $PLACES; do
+    [ ! -d "$(place "$each")" ] || cp -a "$(place "$each")" "$here/copying/$each" || return
+  done
+  sync
+  mv "$here/copying" "$1" && sync
+}
+
 save() {
   [ -d "$here/saved" ] && return
   stop_app
-  rm -rf "$here/saving" && mkdir "$here/saving" || return
-  for each in $PLACES; do
-    [ ! -d "$(place "$each")" ] || cp -a "$(place "$each")" "$here/saving/$each" || return
-  done
-  sync
-  mv "$here/saving" "$here/saved" && sync
+  copy_to "$here/saved"
 }
 
 # With `fresh`, the folders are emptied instead. `pm clear` would also destroy the app's keys, which no copy holds.
@@ -76,10 +86,28 @@ reset() {
   touch "$here/clean"
 }
 
+# The folder is also missing until the device has been unlocked.
+is_same_install() {
+  if [ -d "$(place user)" ]; then
+    [ "$(stat -c %u "$(place user)")" = "$(stat -c %u "$here/saved/user")" ]
+  else
+    quietly pm path "$package" || ! quietly pm path android
+  fi
+}
+
 restore_data() {
   [ -d "$here/saved" ] || return 0
+  if ! is_same_install; then
+    mkdir -p -m 700 "$KEPT" && mv "$here/saved" "$KEPT/$name" || return
+    echo "$package has been removed or installed anew. Its old data is kept in $KEPT/$name."
+    return
+  fi
   stop_app
-  [ "$(stat -c %u "$(place user)")" = "$(stat -c %u "$here/saved/user")" ] || fail "$package has been installed anew"
+  # A run that ended long ago, as before a reboot, may have been followed by a person's own use of the app.
+  if [ -n "$(find "$here" -maxdepth 0 -mmin +10)" ] || [ -e "$here/copying" ]; then
+    mkdir -p -m 700 "$KEPT" && copy_to "$KEPT/$name" || return
+    echo "$package has its data from before that run again. What it held until now is kept in $KEPT/$name."
+  fi
   for each in $PLACES; do
     put_back "$each" || return
   done
@@ -91,6 +119,7 @@ restore() {
   (restore_data)
   status=$?
   quietly sh -e "$here/undo" || fail "a setting cannot be put back"
+  : >"$here/undo"
   [ $status = 0 ] && rm -rf "$here"
 }
 

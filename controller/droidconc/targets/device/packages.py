@@ -55,29 +55,47 @@ def install(phone: Phone, apk: Apk) -> None:
         raise TargetError(f"{phone.serial} refuses {apk.path}: {(output.splitlines() or ['no reason given'])[-1]}")
 
 
-def prepare(keeper: Keeper, package: str, permissions: Sequence[str], denied: Sequence[str] = ()) -> None:
-    """Grants what the app would ask for, and drops its compiled code, in which inlined calls pass hooks by."""
+def set_permissions(keeper: Keeper, package: str, permissions: Sequence[str], denied: Sequence[str]) -> None:
+    """Only those that a person can grant when the app asks: `pm grant` would give a developer's permissions too."""
     phone = keeper.phone
     state = phone.check(["dumpsys", "package", package])
-    # Packages that share a user share their permissions too.
-    for permission in permissions if "sharedUser=" not in state else ():
-        if f" {permission}: granted=true" not in state and permission not in denied:
-            keeper.at_the_end(f"{shlex.join(['pm', 'revoke', package, permission])} || true")
-            phone.run(["pm", "grant", package, permission], root=True)  # It fails for all but runtime permissions.
-    for permission in denied:
-        if f" {permission}: granted=true" in state:
-            if "sharedUser=" in state:
-                raise InputError(f"{permission} cannot be denied to {package}, which shares it with other apps")
-            keeper.at_the_end(f"{shlex.join(['pm', 'grant', package, permission])} || true")
-            if phone.run(["pm", "revoke", package, permission], root=True).status != 0:
-                raise InputError(f"{permission} cannot be denied on a device, as Android grants it at installation")
-    if compiled := re.search(r"(?:status|compilation_filter)=((?:speed|space|everything)[\w-]*)", state):
-        keeper.at_the_end(f"{shlex.join(_compile(package, compiled[1]))} || true")
-        phone.check(_compile(package, "verify"), root=True, timeout=_SLOW_SECONDS)
+    askable = re.findall(r"permission:(\S+)", phone.check(["pm", "list", "permissions", "-g", "-d"]))
+    for permission in permissions:
+        is_wanted = permission not in denied
+        if is_wanted == (f" {permission}: granted=true" in state):
+            continue
+        # Packages that share a user share their permissions too.
+        if permission in askable and "sharedUser=" not in state:
+            change, undo = ("grant", "revoke") if is_wanted else ("revoke", "grant")
+            keeper.at_the_end(f"{shlex.join(['pm', undo, package, permission])} || true")
+            if phone.run(["pm", change, package, permission], root=True).status == 0:
+                continue
+        if not is_wanted:
+            raise InputError(
+                f"{permission} cannot be denied to {package} on a device: "
+                "Android grants it at installation, or other apps share it"
+            )
 
 
-def _compile(package: str, mode: str) -> list[str]:
-    return ["cmd", "package", "compile", "-m", mode, "-f", package]
+def compiler_filter(phone: Phone, package: str) -> str | None:
+    """How the app has been compiled ahead of time, if it has. In such code, inlined calls pass hooks by."""
+    state = phone.check(["dumpsys", "package", package])
+    found = re.search(r"(?:status|compilation_filter)=((?:speed|space|everything)[\w-]*)", state)
+    return found[1] if found else None
+
+
+def drop_compiled_code(keeper: Keeper, package: str) -> None:
+    phone = keeper.phone
+
+    def compile_as(mode: str) -> list[str]:
+        # From Android 14, the default takes in the packages that this one uses as libraries.
+        return ["cmd", "package", "compile", "-m", mode, "-f", *["--primary-dex"] * (phone.api >= 34), package]
+
+    if before := compiler_filter(phone, package):
+        keeper.at_the_end(f"{shlex.join(compile_as(before))} || true")
+        output = phone.run(compile_as("verify"), root=True, timeout=_SLOW_SECONDS).output
+        if "Success" not in output.splitlines():  # Android 14 exits with 0 after a failure.
+            raise TargetError(f"{phone.serial} cannot drop the compiled code of {package}: {output}")
 
 
 def _listed(phone: Phone, command: list[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import socket
 import subprocess
 import sys
 import time
@@ -26,6 +27,8 @@ _FIXES = {
     "offline": "plug it in again, or run `adb reconnect offline`",
     "no": "your user may not open it: install udev rules for Android, and join the group plugdev",
 }
+# The console takes a command from each line, and reads these escapes in a message.
+_CONSOLE_ESCAPES = {ord("\\"): "\\\\"} | {code: f"\\x{code:02x}" for code in range(32)}
 _ADB_ERRORS = (adbutils.AdbError, EOFError, OSError)
 
 Result = TypeVar("Result")
@@ -134,7 +137,18 @@ class Phone:
     def tell_emulator(self, words: Sequence[str]) -> None:
         """A command for an emulator's console. Other devices have none."""
         if self.serial.startswith("emulator-"):
-            self._adb.adb_output("emu", *words, raise_error=False)
+            self._adb.adb_output("emu", *(word.translate(_CONSOLE_ESCAPES) for word in words), raise_error=False)
+
+    def forward(self, port: int) -> int:
+        """A port on this computer's loopback that leads to one on the device's, until the device is disconnected."""
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            local: int = free.getsockname()[1]
+        self._surviving(lambda: self._adb.forward(f"tcp:{local}", f"tcp:{port}"))
+        return local
+
+    def stop_forwarding(self, local: int) -> None:
+        with suppress(*_ADB_ERRORS):
+            self._adb.forward_remove(f"tcp:{local}")
 
     def _line(self, command: Command, root: bool) -> str:
         line = command if isinstance(command, str) else shlex.join(command)

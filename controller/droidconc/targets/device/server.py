@@ -3,6 +3,8 @@
 import hashlib
 import lzma
 import os
+import re
+import secrets
 import sys
 from pathlib import Path
 
@@ -23,39 +25,68 @@ _ARCHITECTURES = {"arm64-v8a": ("arm64", 183), "armeabi-v7a": ("arm", 40), "x86_
 # As /proc/net spells them: 127.0.0.1, ::1 and ::ffff:127.0.0.1.
 _LOOPBACK = {"0100007F", "00000000000000000000000001000000", "0000000000000000FFFF00000100007F"}
 _LISTENING = "0A"
-# By its file, not by a number that may have gone to another process since.
-_STOP = f'for p in $(pidof frida-server); do [ "$(readlink /proc/$p/exe)" != {_PATH} ] || kill $p || true; done'
+# By its file, not by a number that may have gone to another process since. It waits until the port is free.
+_STOP = f"""for p in $(pidof frida-server); do
+  [ "$(readlink /proc/$p/exe)" = {_PATH} ] && kill $p || continue
+  for n in $(seq 50); do [ -e /proc/$p/exe ] || break; sleep 0.1; done
+done; true"""
 
 
-def ensure_running(keeper: Keeper, given: Path | None) -> None:
-    """Uses the server that is running. Otherwise starts one, which is stopped at the end."""
-    phone = keeper.phone
-    if running_version(phone) is not None:
-        return
-    program = read_server(phone, given)
-    if phone.checksum(_PATH) != hashlib.sha256(program).hexdigest():
-        phone.push(program, _PATH, 0o755)
-    _check_version(phone.check([_PATH, "--version"], root=True), str(given or "the download"), "give another file")
-    keeper.at_the_end(_STOP)
-    phone.run(f"{_PATH} --listen 127.0.0.1:{_PORT} --daemonize </dev/null >/dev/null 2>&1", root=True)
-    if running_version(phone) is None:
-        raise TargetError(f"frida-server does not start on {phone.serial}; run {_PATH} there as root to see why")
+class Server:
+    """It is reached through a forwarded port. Frida's own way over USB has it open a port on every interface."""
+
+    def __init__(self, keeper: Keeper, given: Path | None) -> None:
+        self._keeper = keeper
+        self._given = given
+        self._credentials: dict[str, str] = {}
+        self._port: int | None = None
+
+    def connect(self) -> frida.Device:
+        self.disconnect()
+        self._port = self._keeper.phone.forward(_PORT)
+        return frida.get_device_manager().add_remote_device(f"127.0.0.1:{self._port}", **self._credentials)
+
+    def disconnect(self) -> None:
+        port, self._port = self._port, None
+        if port is not None:
+            frida.get_device_manager().remove_remote_device(f"127.0.0.1:{port}")
+            self._keeper.phone.stop_forwarding(port)
+
+    def start(self) -> None:
+        """Unless one is running. It is stopped at the end."""
+        phone, given = self._keeper.phone, self._given
+        if running_version(phone) is not None:
+            return
+        program = read_server(phone, given)
+        if phone.checksum(_PATH) != hashlib.sha256(program).hexdigest():
+            phone.push(program, _PATH, 0o755)
+        version = phone.check([_PATH, "--version"], root=True)
+        _check_version(version, str(given or "the download"), "give another file")
+        self._keeper.at_the_end(_STOP)
+        # Without a token, any app on the device could use it to become root.
+        self._credentials = {"token": (token := secrets.token_hex())}
+        options = f"--listen 127.0.0.1:{_PORT} --token {token} --daemonize"
+        phone.run(f"{_PATH} {options} </dev/null >/dev/null 2>&1", root=True)
+        if running_version(phone) is None:
+            raise TargetError(f"frida-server does not start on {phone.serial}; run {_PATH} there as root to see why")
 
 
 def running_version(phone: Phone) -> str | None:
-    """None if no server runs, and "" for one under another name. Raises a TargetError if it must not be used."""
+    """None if no server runs. Raises a TargetError if it must not be used."""
     rows = [line.split() for line in phone.run("cat /proc/net/tcp /proc/net/tcp6", root=True).output.splitlines()]
-    local = [row[1].partition(":") for row in rows if row[3:4] == [_LISTENING]]
-    addresses = {address for address, _, port in local if port == f"{_PORT:04X}"}
-    if not addresses:
+    sockets = [row for row in rows if row[3:4] == [_LISTENING] and row[1].endswith(f":{_PORT:04X}")]
+    if not sockets:
         return None
     fix = "stop it, and droidconc starts its own"
-    if addresses - _LOOPBACK:
+    if any(row[1].partition(":")[0] not in _LOOPBACK for row in sockets):
         raise TargetError(f"frida-server on {phone.serial} offers root to the whole network; {fix}")
-    status, pids = phone.run(["pidof", "frida-server"], root=True)
-    if status != 0:
-        return ""
-    version = phone.check([f"/proc/{pids.split()[0]}/exe", "--version"], root=True)
+    owner, inode = sockets[0][7], sockets[0][9]
+    # By its socket, as its file may have any name.
+    search = f"ls -l /proc/[0-9]*/fd 2>/dev/null | grep -F -e /fd: -e 'socket:[{inode}]' | grep -B 1 socket:"
+    holder = re.search(r"/proc/\d+", phone.run(search, root=True).output)
+    if owner != "0" or holder is None:  # An app's program must not be run as root, even to ask for its version.
+        raise TargetError(f"port {_PORT} on {phone.serial} is held by a program that is not root's; {fix}")
+    version = phone.check([f"{holder[0]}/exe", "--version"], root=True)
     _check_version(version, f"frida-server on {phone.serial}", fix)
     return version
 

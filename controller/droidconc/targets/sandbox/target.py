@@ -13,6 +13,7 @@ class Sandbox:
     """The confined JVM as a Target. It starts at once, so that it boots while the controller gets ready."""
 
     spawned = True
+    unseen = frozenset[str]()
 
     def __init__(self, apk: Path, *, check_jni: bool = False, denied: Sequence[str] = ()) -> None:
         self._start = partial(SandboxProcess, apk, check_jni=check_jni, denied=denied)
