@@ -5,6 +5,7 @@ import type { Thread, Value } from "../jni/thread.js";
 import { app, PerLife } from "../run/life.js";
 import { identify, type Obj } from "../shadow/objects.js";
 import { step } from "../shadow/record.js";
+import { apply, constant } from "../shadow/terms.js";
 import { frameworkClass } from "../ui/views.js";
 import { each, invoke, type Model, type Models } from "./model.js";
 import { named, partOf } from "./places.js";
@@ -61,10 +62,14 @@ export function surveyPreferences(T: Thread): void {
     const values = valuesOf(T, content);
     listed(T, content, "keySet()Ljava/util/Set;").forEach((name, n) => {
       const [key, item] = [T.text(name), itemOf(T, "L", values[n] ?? 0)];
-      if (item === null || state.values.get(key) === item[1]) return;
+      const before = state.values.get(key);
+      if (item === null || before === item[1]) return;
       state.values.set(key, item[1]);
       const place = named(`preference.${key}`);
-      if (!place.holds(T, item[1])) place.write(T, ...item, typeof item[1] === "string" ? lastTyped(T, item[1]) : null);
+      if (place.holds(T, item[1])) return;
+      // A check box turns its preference over, whatever that was.
+      const ticked = item[0] === "Z" && before !== undefined ? place.read(T, "Z", before) : null;
+      place.write(T, ...item, typeof item[1] === "string" ? lastTyped(T, item[1]) : ticked && apply("xor", "I", ticked, constant("I", 1)));
     });
   }
 }
