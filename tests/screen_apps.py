@@ -88,7 +88,8 @@ class ScreenApp(WhileRunner):
     def reach(self, branch, **options):
         collider = self.collider(**options)
         collider.aim([branch_target(branch)])
-        collider.search(shortens=[branch])
+        collider.shortens = [branch]
+        collider.search()
         return collider.pursuits[0]
 
 

@@ -13,6 +13,7 @@ from droidconc.model.evaluate import evaluate
 from droidconc.model.event import PARAMETERS
 from droidconc.model.expr import apply, const, var
 from droidconc.model.step import Step, Write
+from droidconc.reach.estimates import Estimates
 from droidconc.reach.goals import goals_for
 from droidconc.reach.locations import branch_target
 from droidconc.reach.names import Names
@@ -60,12 +61,19 @@ def test_a_code_is_entered_on_a_keypad():
     assert names(pursuit.events) == [*"4711", "ok"]
 
 
+def test_a_distant_setting_is_found_past_a_counter_that_is_nearer():
+    main = {"up": add("n", 1), "check": when("some", ("gt", "n", 3), when("goal", ("eq", "s", 1))), "far": go(1)}
+    screens = [main, *({"on": go(n + 2), "out": go(0)} for n in range(5)), {"set": [("set", "s", 1), go(0)]}]
+    app, model = _summarised(screens)
+    assert _iterations(app, model, "goal:taken", HEURISTICS) < 40
+
+
 def test_anchors_that_contradict_the_sequence_are_pruned():
     modes = {f"mode{n}": ("set", "mode", n) for n in range(1, 9)}
     app = ScreenApp([{"open": go(1), "run": when("five", ("eq", "mode", 5))}, {**modes, "back": go(0)}])
     pursuit = app.reach("five:taken")
     assert names(pursuit.events) == ["open", "mode5", "back", "run"]
-    assert pursuit.effort.anchors_pruned / pursuit.effort.anchors_tried == 7 / 8
+    assert pursuit.effort.anchors_pruned == pursuit.effort.anchors_tried - 1 > 0
 
 
 VAULT = [
@@ -95,16 +103,17 @@ def test_what_ran_from_an_assumed_state_is_never_reported():
 
 
 def _summarised(screens):
-    app = ScreenApp([*screens, {"none": when("nowhere", ("eq", 0, 1))}])
+    app = ScreenApp([*screens, {"none": when("nowhere", ("eq", 0, 1))}], events=700)
     collider = app.collider()
     collider.aim([branch_target("nowhere:taken")])
-    collider.search()
+    with suppress(BudgetSpentError):
+        collider.search()
     return app, collider.model
 
 
 def _iterations(app, model, branch, heuristics):
     effort = Effort()
-    search = Search(model, Solving(), heuristics, effort)
+    search = Search(Estimates(model), Solving(), heuristics, effort)
     search.reuses_witnesses = False
     assert next(search.candidates(goals_for([branch], model, app.arms), 3000, lambda: None), None)
     return effort.iterations
@@ -130,13 +139,13 @@ HEURISTIC_CASES = {
     # Only a slow chain of stages opens the way, so until then a counter can go up and down without end.
     "increment-decrement": [
         {
-            "up": add("n", 1),
-            "down": add("n", -1),
+            "up": when("room", ("lt", "n", 2), add("n", 1)),
+            "down": when("left", ("gt", "n", 0), add("n", -1)),
             "far": go(1),
-            "check": when("near", ("lt", "n", 50), when("goal", ("eq", "s", 1))),
+            "check": when("goal", ("gt", ("add", "n", "s"), 2)),
         },
-        *({"on": go(n + 2)} for n in range(5)),
-        {"set": [("set", "s", 1), go(0)]},
+        *({"on": go(n + 2)} for n in range(9)),
+        {"set": [("set", "s", 11), go(0)]},
     ],
 }
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Hashable
 from copy import copy
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from droidconc.explore.actions import Action, kin_of
 from droidconc.explore.choices import Choices
@@ -30,6 +30,16 @@ _RESTART_CHECKS = 0.1  # How often it weighs a restart, which means rating every
 _PATIENCE = 4000  # It stops after this many events without a new branch, or as many as it took to get the last.
 
 
+class Planner(Protocol):
+    """Follows the walk, and now and then takes it over."""
+
+    def hear(self) -> None:
+        """Is called after the launch and after each event."""
+
+    def attempt(self) -> bool:
+        """True if it moved the walk."""
+
+
 class _Aim(NamedTuple):
     action: Action
     reason: Reason
@@ -52,6 +62,7 @@ class Auto:
         self.prospects = Prospects(branches)
         self.flips = Flips(self.solver)
         self.walk = Walk(runner, choices, "state", self._learn, self._prepare)
+        self.planner: Planner | None = None
         self._forms = Forms()
         self._experience = Experience(self.prospects.is_open)
         self._forecast = Forecaster(self._experience)
@@ -67,7 +78,7 @@ class Auto:
         """A further lane of the same search: it has a walk of its own, and shares all that is learnt."""
         twin = copy(self)
         twin._chance, twin.walk = chance, self.walk.twin(twin._learn, twin._prepare)
-        twin._forecast = Forecaster(self._experience)
+        twin._forecast, twin.planner = Forecaster(self._experience), None
         return twin
 
     def search(self) -> None:
@@ -87,6 +98,8 @@ class Auto:
             self._is_half_filled, button = False, walk.taken[-1]
             if walk.prepare(button, ()) and walk.taken[-1] != button:
                 walk.take(button)
+            return True
+        if self.planner and self.planner.attempt():
             return True
         aim = self._best(walk.stack, 0, 0)
         if self.flips.attempt(walk, aim.worth if aim else 0):
@@ -148,6 +161,8 @@ class Auto:
     def _learn(self, path: Path) -> None:
         walk, step = self.walk, path.step
         self._observe(path)
+        if self.planner:
+            self.planner.hear()
         aim, self._aim = self._aim, None
         action = walk.taken[-1] if len(path) else None
         covered = self.prospects.cover(path)

@@ -1,11 +1,11 @@
 """The `explore` command: a strategy's search, as a Run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
 
 from droidconc.errors import InputError
-from droidconc.explore.auto import Auto
+from droidconc.explore.auto import Auto, Planner
 from droidconc.explore.choices import choices_among
 from droidconc.explore.contest import Contest
 from droidconc.explore.crawl import crawl
@@ -66,7 +66,8 @@ def among(option: str, given: Sequence[str], known: Sequence[str], **groups: Seq
     return list(dict.fromkeys(member for name in names for member in groups.get(name, [name])))
 
 
-def explore(run: Run, plan: Plan) -> Summary:
+def explore(run: Run, plan: Plan, planner: Callable[[Run, Walk], Planner] | None = None) -> Summary:
+    """`planner` makes what `auto` turns to when it stalls."""
     choices = choices_among(plan.kinds, by_handlers="views" in plan.prunings, app=run.app)
     chances = [Random(run.app.seed + (lane << 32) + (run.resumed << 48)) for lane in range(run.app.lanes)]
     each = run.app.each
@@ -86,6 +87,7 @@ def explore(run: Run, plan: Plan) -> Summary:
     if plan.strategy == "auto":
         auto = Auto(run.runner, choices, run.app.scope.branches, chances[0], observe)
         run.details = lambda: {"kinds": plan.kinds, "solver_calls": auto.solver.calls}
+        auto.planner = planner(run, auto.walk) if planner else None
         return run.perform(lambda: each(Auto.search, [auto, *map(auto.twin, chances[1:])]))
     run.start_over()
     contest = Contest(run.runner, choices, plan.prunings, observe)

@@ -65,17 +65,21 @@ class Collider:
         self.model = model
         self._recorder = Recorder(model, self._observe, assume)
         branches = [f"{site}:{arm}" for site, arms in setting.arms.items() for arm in arms]
-        self._auto = Auto(runner, choices, branches, Random(seed), lambda _: self._hear())
+        self._auto = Auto(runner, choices, branches, Random(seed), lambda _: None)
+        self._auto.planner = self
         self._pursuer = Pursuer(self._recorder, self._auto.walk, setting.arms, setting.check, heuristics)
         apart: Walk = Walk(runner, choices, "state", lambda _: self._recorder.hear(apart))
         self._summariser = Summariser(self._recorder, apart, setting.arms, self._pursuer.solving)
-        self._allowance: int | None = None  # While exploring.
+        self._allowance = 0
         self._is_helper = False
         self._watching: dict[str, list[Pursuit]] = defaultdict(list)
         self._refuted: dict[Pursuit, set[tuple[Event, ...]]] = defaultdict(set)
         self._stones: dict[str, Pursuit] = {}
         self.covered: set[str] = set()  # In genuine lives.
         self.pursuits: list[Pursuit] = []
+        self.shortens: Collection[
+            str
+        ] = ()  # The locations that get a direct sequence, even if exploring runs into them.
         self.seconds = dict.fromkeys(["exploring", "summarising", "searching"], 0.0)
         self.on_reached: Callable[[Pursuit], None] = lambda _: None
 
@@ -83,7 +87,7 @@ class Collider:
         """Makes it a further lane of the leader's search. It explores and pursues, and leaves summarising to that."""
         self._watching, self._refuted, self._stones = leader._watching, leader._refuted, leader._stones
         self.covered, self.pursuits, self.on_reached = leader.covered, leader.pursuits, leader.on_reached
-        self._is_helper = True
+        self.shortens, self._is_helper = leader.shortens, True
         return self
 
     def aim(self, targets: Iterable[Target]) -> None:
@@ -100,63 +104,77 @@ class Collider:
         self._allowance = events
         with self._timed("exploring"), suppress(_AllowanceSpentError):
             self._auto.search()
-        self._allowance = None
 
-    def search(self, shortens: Collection[str] = ()) -> None:
-        """The locations in `shortens` are searched for even if exploring runs into them, to get a direct sequence."""
+    def hear(self) -> None:
+        self._recorder.hear(self._auto.walk)
+        self._allowance -= 1
+
+    def attempt(self) -> bool:
+        """As auto's Planner, it only ends the exploring."""
+        if self._allowance < 0 or (self.pursuits and all(each.events is not None for each in self.pursuits)):
+            raise _AllowanceSpentError
+        return False
+
+    def search(self) -> None:
         # Many targets lie all over the app, so it pays to map more of it before searching for each.
         allowance, idle = min(_FIRST_ALLOWANCE + 10 * (len(self.pursuits) - 1), _LAST_ALLOWANCE), 0
         if self.model.summaries:
-            self._pursue_targets(shortens)
+            self._pursue_targets()
         while self._open and (idle < _IDLE_ROUNDS or any(each.has_hope for each in self._open)):
             before = len(self.model.passing), len(self.model.actions), len(self.covered)
             self.explore(allowance)
-            self._pursue_targets(shortens)
+            self._pursue_targets()
             if not self._open:
                 break
             leads = list(self._setting.leads(each.target for each in self._open))
             self._summariser.wanted = {*leads, *(place for each in self._open for place in each.target.evidence)}
             with self._timed("summarising"):
                 is_summarised = self._is_helper or self._summariser.work(allowance)
-            self._pursue_targets(shortens)
+            self._pursue_targets()
             self._pursue_stones(leads)
-            self._pursue_targets(shortens)
+            self._pursue_targets()
             is_idle = before == (len(self.model.passing), len(self.model.actions), len(self.covered))
             idle = idle + 1 if is_idle and (is_summarised or allowance == _LAST_ALLOWANCE) else 0
             allowance = min(2 * allowance, _LAST_ALLOWANCE)
 
     def confirm(self) -> None:
         """Replays without shadowing the runs that got to targets. One replay serves all the targets on its way."""
-        while waiting := [each for each in self.pursuits if each.events is not None and not each.is_confirmed]:
-            events = max((each.events or () for each in waiting), key=len)
+        while waiting := [each.events for each in self.pursuits if each.events is not None and not each.is_confirmed]:
+            events = max(waiting, key=len)
             self._recorder.lose()
-            steps = self._setting.replay(events)
-            for pursuit in waiting:
-                # Another lane may have dealt with it meanwhile.
-                if pursuit.events is None or pursuit.is_confirmed or pursuit.events != events[: len(pursuit.events)]:
-                    continue
-                trails = map(trail_of, steps[: len(pursuit.events) + 1])
-                length = next((n for n, trail in enumerate(trails) if trail & pursuit.target.evidence), None)
-                if length is None:
-                    self._refuted[pursuit].add(pursuit.events)
-                    pursuit.events = pursuit.anchors = None
-                    pursuit.unmodelled.add("something that differs between runs")
-                else:
-                    pursuit.events, pursuit.is_confirmed = events[:length], True
-                    self.on_reached(pursuit)
+            self._judge(events, self._setting.replay(events), self.pursuits)
+
+    def overhear(self, events: Sequence[Event], steps: Sequence[Step]) -> None:
+        """Takes in a replay that was made for another purpose, which saves one. Some targets wait to be shortened."""
+        self._judge(events, steps, (each for each in self.pursuits if each.target.location not in self.shortens))
+
+    def _judge(self, events: Sequence[Event], steps: Sequence[Step], pursuits: Iterable[Pursuit]) -> None:
+        for pursuit in pursuits:
+            claimed = pursuit.events
+            if claimed is None or pursuit.is_confirmed or claimed != tuple(events[: len(claimed)]):
+                continue
+            trails = map(trail_of, steps[: len(claimed) + 1])
+            length = next((n for n, trail in enumerate(trails) if trail & pursuit.target.evidence), None)
+            if length is None:
+                self._refuted[pursuit].add(claimed)
+                pursuit.events = pursuit.anchors = None
+                pursuit.unmodelled.add("something that differs between runs")
+            else:
+                pursuit.events, pursuit.is_confirmed = claimed[:length], True
+                self.on_reached(pursuit)
 
     @property
     def _open(self) -> list[Pursuit]:
         return [each for each in self.pursuits if each.events is None and len(self._refuted[each]) < _MAX_REFUTATIONS]
 
-    def _pursue_targets(self, shortens: Collection[str]) -> None:
+    def _pursue_targets(self) -> None:
         with self._timed("searching"):
             for pursuit in self._open:
                 if pursuit.events is None:
                     self._pursuer.pursue(pursuit)
             for pursuit in self.pursuits:
                 is_stumbled_on = pursuit.events and not pursuit.is_direct and not pursuit.is_confirmed
-                if is_stumbled_on and pursuit.target.location in shortens:
+                if is_stumbled_on and pursuit.target.location in self.shortens:
                     pursuit.model_size = 0
                     self._pursuer.pursue(pursuit)
         self.confirm()
@@ -180,14 +198,6 @@ class Collider:
             is_shorter = pursuit.events is None or len(events) < len(pursuit.events)
             if is_shorter and not pursuit.is_confirmed and events not in self._refuted[pursuit]:
                 pursuit.events, pursuit.anchors, pursuit.is_direct = events, None, False
-
-    def _hear(self) -> None:
-        self._recorder.hear(self._auto.walk)
-        if self._allowance is None:
-            return
-        self._allowance -= 1
-        if self._allowance < 0 or (self.pursuits and all(each.events is not None for each in self.pursuits)):
-            raise _AllowanceSpentError
 
     @contextmanager
     def _timed(self, phase: str) -> Iterator[None]:

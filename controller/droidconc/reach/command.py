@@ -123,7 +123,7 @@ def reach(run: Run, request: Request, kinds: Sequence[str], heuristics: Sequence
         if not pursuit.is_confirmed:
             return found | reasons.get(pursuit, {})
         finding = traces.get(pursuit.events or ())
-        return found | (finding.entry if finding else {"trace": None, "length": 0}) | {"anchors": pursuit.anchors}
+        return found | (finding.entry if finding else {"trace": None, "length": 0}) | {"anchors": pursuit.anchors or 0}
 
     def aim(targets: Iterable[Target]) -> None:
         collider.aim([each for each in targets if each.location not in earlier])
@@ -142,18 +142,19 @@ def reach(run: Run, request: Request, kinds: Sequence[str], heuristics: Sequence
             if not request.named and request.missed is None:
                 collider.explore(min(_BRIEF_EXPLORATION, int(min(run.budget.max_cost, 1 << 30)) // 3))
                 aim(_branches_less(collider.covered | run.findings.covered if run.earlier else collider.covered, flow))
-            setting, shortens = _App(run, flow), {each.location for each in request.named}
+            setting = _App(run, flow)
             helpers = [
                 Collider(run.runner, choices, setting, model, assume, heuristics, app.seed + lane).helping(collider)
                 for lane in range(1, app.lanes)
             ]
-            app.each(lambda each: each.search(shortens), [collider, *helpers])
+            app.each(Collider.search, [collider, *helpers])
         except BudgetSpentError:
             conclude(ran_out=True)
             raise
         conclude(ran_out=False)
 
-    collider.on_reached = save
+    collider.on_reached, run.findings.on_replay = save, collider.overhear
+    collider.shortens = {each.location for each in request.named}
     run.details = lambda: {
         "kinds": kinds,
         "heuristics": heuristics,

@@ -12,6 +12,7 @@ from droidconc.reach.terms import as_sort, default_of, is_location
 Edge = tuple[str, str]  # A state, and an action there.
 
 _LARGE = 100_000_000
+_VARIANTS = 3  # Of one path, where it leaves other constants for a cause that its decisions do not show.
 
 
 @dataclass
@@ -31,19 +32,25 @@ class Model:
         self.passing: dict[str, list[Summary]] = defaultdict(list)  # By branch, mark and entry method.
         self._constants: dict[str, set[Expr]] = defaultdict(set)  # What paths were seen to leave or find there.
         self._computed: set[str] = set()  # The locations to which some path writes anything but a constant.
-        self._known: dict[tuple[object, ...], Summary] = {}
+        self._known: dict[tuple[object, ...], list[Summary]] = defaultdict(list)
+        self._read: set[str] = set()  # The locations that some path depends on.
 
     def add(self, summary: Summary) -> Summary:
         """Gives the summary that stands for this path from now on."""
-        known = self._known.setdefault(summary.identity, summary)
+        variants = self._known[summary.identity]
+        known = next((each for each in variants if self._agree(each, summary)), None)
+        if known is None and len(variants) == _VARIANTS:
+            return variants[0]
         for variable, value in summary.values.items() if summary.witness else ():
             self._constants[str(variable.value)].add(const(variable.sort, value))
-        if known is not summary:
+        if known:
             known.runs += 1
             if summary.witness and not (known.witness and len(known.witness.events) <= len(summary.witness.events)):
                 known.witness, known.values, known.choice = summary.witness, summary.values, summary.choice
             return known
         edge = summary.source, summary.action
+        variants.append(summary)
+        self._read.update(str(each.value) for each in summary.variables)
         self.summaries.append(summary)
         self.handlers.setdefault(edge, []).append(summary)
         self.leaving[summary.source].append(summary)
@@ -56,6 +63,10 @@ class Model:
             else:
                 self._constants[name].add(effect)
         return summary
+
+    def _agree(self, one: Summary, other: Summary) -> bool:
+        written = self._read & (one.effects.keys() | other.effects.keys())
+        return all(one.effects.get(name) is other.effects.get(name) for name in written)
 
     def effect(self, summary: Summary, name: str) -> Expr | None:
         """What the path leaves in a location, or None if it does not touch it."""

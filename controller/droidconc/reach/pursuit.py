@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from droidconc.explore.walk import Walk
 from droidconc.model.event import Event
+from droidconc.reach.estimates import Estimates
 from droidconc.reach.goals import goals_for
 from droidconc.reach.locations import Target
 from droidconc.reach.recorder import Recorder
@@ -52,6 +54,9 @@ class Pursuer:
     heuristics: Collection[str] = HEURISTICS
     solving: Solving = field(default_factory=Solving)
 
+    def __post_init__(self) -> None:
+        self._estimates = lru_cache(maxsize=1)(lambda _size: Estimates(self.recorder.model))
+
     def pursue(self, pursuit: Pursuit) -> bool:
         """Looks for a sequence that is shorter than any so far. Says whether it ran one to the target."""
         model, target = self.recorder.model, pursuit.target
@@ -67,7 +72,7 @@ class Pursuer:
         iterations = _FIRST_ITERATIONS << min(pursuit.searches + 3 * (pursuit.events is not None), _MAX_SEARCHES - 1)
         pursuit.searches += 1
         present = self.recorder.present if pursuit.events is None else None
-        search = Search(model, self.solving, self.heuristics, pursuit.effort, present)
+        search = Search(self._estimates(len(model.summaries)), self.solving, self.heuristics, pursuit.effort, present)
         search.reuses_witnesses = pursuit.events is None
         known, validations, gave_up = pursuit.events, 0, self.solving.gave_up
         for candidate in search.candidates(goals, iterations, self.check):

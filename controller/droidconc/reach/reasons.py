@@ -6,6 +6,7 @@ from typing import NamedTuple
 from droidconc.reach.flow import Flow
 from droidconc.reach.model import Model
 from droidconc.reach.pursuit import Pursuit
+from droidconc.reach.screens import activity_of
 from droidconc.reach.summary import arm_id
 
 NO_HANDLER, UNSATISFIABLE, UNMODELLED, BUDGET = "no handler", "unsatisfiable", "unmodelled", "budget"
@@ -24,14 +25,14 @@ class Explainer:
         self._pursuit_of = pursuit_of
         self._ran_out = ran_out
         self._ran = {*model.passing, *model.launch}
-        edges = ((state, action) for state, actions in model.actions.items() for action in actions)
-        self._untried = sum(edge not in model.handlers for edge in edges)
+        offered = {(activity_of(state), action) for state, actions in model.actions.items() for action in actions}
+        self._untried = len(offered - {(activity_of(state), action) for state, action in model.handlers})
         self._decided = {arm_id(each.site, "") for summary in model.summaries for each in summary.decisions}
 
     def explain(self, pursuit: Pursuit) -> Reason:
         kind, detail = self._find(pursuit)
         if self._ran_out and self._untried and kind == UNSATISFIABLE:
-            detail += f"; the budget ran out with {self._untried:,} of the UI model's actions untried"
+            return Reason(BUDGET, f"{detail}, but {self._untried:,} of the UI model's actions were still untried")
         return Reason(kind, detail)
 
     def _find(self, pursuit: Pursuit) -> Reason:

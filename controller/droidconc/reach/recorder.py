@@ -18,7 +18,7 @@ from droidconc.reach.terms import OBJECT, is_location, rewrite
 Assume = Callable[[Mapping[Expr, Value]], None]
 Observer = Callable[[tuple[Event, ...], Step], None]
 
-_DIGESTS = (SCREEN, WIDGETS, WORLD)
+_DIGESTS = (SCREEN, WIDGETS, WORLD, "storage", "activities")
 _MAX_DECISIONS = 300
 _LONGEST_PRESENT = 200  # In events. A test that starts with more is slow to confirm and to shorten.
 

@@ -6,6 +6,7 @@ the many runs of connectors that are never needed are never built.
 
 import heapq
 import math
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -13,18 +14,22 @@ from itertools import count, product
 from typing import NamedTuple
 
 from droidconc.model.evaluate import evaluate
+from droidconc.model.event import ANYWHERE
 from droidconc.model.expr import TRUE, Expr, apply, conjunction, negate, var
-from droidconc.reach.model import Model
+from droidconc.reach.estimates import Estimates
 from droidconc.reach.sequences import Candidate, Loop, Partial, effects_on
 from droidconc.reach.solving import Solving
 from droidconc.reach.summary import Present, Summary, Witness
-from droidconc.reach.terms import distance, stride
+from droidconc.reach.terms import distance, is_location, rewrite, stride
 
 HEURISTICS = ("equivalent-anchors", "connectors", "increment-decrement")
 
 # Priorities are counted in events.
 _DEMOTION = 12
-_UNMET = 2  # For a condition that the launch does not meet: it will take an anchor, and connectors.
+_HOPELESS = 40  # For a condition that no known path changes. Only events that were run before may meet it.
+_UNMET = 2  # For a condition that the launch does not meet.
+_BLOCKED = 5  # The same, where it takes the solver to see that.
+_FAMILIAR = 0.5  # For each sequence before it that had the same state and dependencies.
 _REUSE = 3  # For starting from events that were run before. They tend to hold some that are not needed.
 _WITNESSES = 6  # How many of those are tried in each state.
 _LONGEST_DETOUR = 10  # From the present screen to a sequence's start.
@@ -51,7 +56,7 @@ class Effort:
 class Search:
     def __init__(
         self,
-        model: Model,
+        estimates: Estimates,
         solving: Solving,
         heuristics: Collection[str],
         effort: Effort,
@@ -59,18 +64,20 @@ class Search:
     ) -> None:
         """A sequence that can follow `present` is preferred, since it saves a restart."""
         self._present = present
+        self._estimates, model = estimates, estimates.model
         self._detours = dict(model.routes(present.state)) if present else {}
         self._model = model
         self._solving = solving
         self._heuristics = heuristics
         self._effort = effort
-        self._depths = {state: len(route) for state, route in model.routes(model.start)}
+        self._visits: Counter[tuple[str, tuple[Expr, ...]]] = Counter()
         self._worklist: list[tuple[float, int, int, Partial | Candidate]] = []
         self._order = count()
         self._seen: set[tuple[str, frozenset[Expr]]] = set()
         self._is_possible = cache(self._can_hold)
         self._bounds = cache(model.likely_bounds)
         self._unlikely: set[Partial] = set()  # They need a number to overflow or to change its sign, so they wait.
+        self._probed: set[Partial] = set()
         self.reuses_witnesses = True
         self.is_exhausted = False  # No sequence is left: the summaries allow no other.
 
@@ -86,6 +93,9 @@ class Search:
                 yield item
                 continue
             check()
+            if item not in self._probed and self._is_blocked(item):
+                heapq.heappush(self._worklist, (priority + _BLOCKED, next(self._order), demotion, item))
+                continue
             iterations -= 1
             self._effort.iterations += 1
             is_likely = item not in self._unlikely
@@ -93,7 +103,9 @@ class Search:
             is_possible = all(map(self._is_possible, item.constraints))
             if is_possible and not self._solving.refutes([*item.constraints, *bounds], item.hints):
                 self._complete(item, demotion)
-                self._extend(item, demotion)
+                self._visits[item.state, item.dependencies] += 1
+                if self._remaining(item) < math.inf:
+                    self._extend(item, demotion)
             elif is_possible and bounds:
                 self._unlikely.add(item)
                 heapq.heappush(self._worklist, (priority + 2 * _DEMOTION, next(self._order), demotion, item))
@@ -101,6 +113,14 @@ class Search:
                 self._effort.anchors_pruned += item.links[0].role == "anchor"
         self.is_exhausted = not self._worklist
         yield from (item for *_, item in sorted(self._worklist) if isinstance(item, Candidate))
+
+    def _is_blocked(self, partial: Partial) -> bool:
+        """Whether no choice of parameters lets it follow the launch. `_remaining` supposes that one does."""
+        self._probed.add(partial)
+        free = [each for each in partial.constraints if not all(map(is_location, each.variables))]
+        contents = {each: self._model.content(each, self._model.launched) for each in partial.dependencies if free}
+        known = {variable: content for variable, content in contents.items() if content}
+        return self._solving.refutes([rewrite(each, known) for each in free], partial.hints)
 
     def _can_hold(self, constraint: Expr) -> bool:
         """False if it asks for a value that no path ever stores, which no number of anchors will mend."""
@@ -110,19 +130,21 @@ class Search:
         return any(evaluate(constraint, dict(zip(ranges, each, strict=True))) for each in product(*ranges.values()))
 
     def _push(self, partial: Partial, demotion: int) -> None:
-        depth = self._depths.get(partial.state, _DEMOTION)
-        priority = _cost(partial) + depth + self._remaining(partial) + demotion
+        familiarity = _FAMILIAR * self._visits[partial.state, partial.dependencies]
+        priority = _cost(partial) + min(self._remaining(partial), _HOPELESS) + familiarity + demotion
         heapq.heappush(self._worklist, (priority, next(self._order), demotion, partial))
 
     def _remaining(self, partial: Partial) -> float:
         """An estimate of the events that it will take to bring the launch's state to meet the constraints."""
-        contents = {each: self._model.content(each, self._model.launched) for each in partial.dependencies}
-        values = {each: content.value for each, content in contents.items() if content}
-        total = float(_UNMET * (len(contents) - len(values)))
+        estimates = self._estimates
+        values = {each: value for each in partial.dependencies if (value := estimates.launched(each)) is not None}
+        unmet = [([each], 1.0) for each in partial.dependencies if each not in values]
         for constraint in partial.constraints:
             if constraint.variables <= values.keys() and (gap := distance(constraint, values)):
-                total += _UNMET + min(math.log2(gap), _DEMOTION) / 2
-        return total
+                unmet.append(([*constraint.variables], gap))
+        ways = (min(estimates.to_change(each, partial.state) for each in variables) for variables, _ in unmet)
+        longest = max([estimates.depths.get(partial.state, _DEMOTION), *ways])
+        return longest + sum(_UNMET + min(math.log2(gap), _DEMOTION) / 2 for _, gap in unmet)
 
     def _complete(self, partial: Partial, demotion: int) -> None:
         model = self._model
@@ -206,7 +228,12 @@ def _length(witness: Witness) -> int:
 
 def _cost(partial: Partial) -> float:
     summaries = (link.summary for link in partial.links)
-    return sum(1 + 4 * each.failures / each.runs + _is_odd(each) / 16 for each in summaries)
+    return sum(1 + 4 * each.failures / each.runs + _is_odd(each) / 16 + _is_upheaval(each) for each in summaries)
+
+
+def _is_upheaval(summary: Summary) -> bool:
+    """Such an event runs much of the app's code, on every screen, and so offers the search many false starts."""
+    return summary.choice.event.kind in ("rotate", "home", *ANYWHERE)
 
 
 def _is_odd(summary: Summary) -> bool:

@@ -10,7 +10,7 @@ from droidconc.model.expr import FALSE, TRUE, Expr, Value, apply, compare, conju
 from droidconc.reach.model import Model
 from droidconc.reach.solving import Solving
 from droidconc.reach.summary import Summary, Witness
-from droidconc.reach.terms import as_sort, is_location, rewrite, stride
+from droidconc.reach.terms import as_sort, is_location, isolated, rewrite, stride
 
 MAX_REPEATS = 255
 
@@ -155,7 +155,7 @@ def effects_on(dependencies: Iterable[Expr], summary: Summary, model: Model) -> 
 
 
 def _conjoined(constraints: Iterable[Expr]) -> tuple[Expr, ...] | None:
-    parts = dict.fromkeys(part for each in constraints for part in conjuncts(each) if part is not TRUE)
+    parts = dict.fromkeys(isolated(part) for each in constraints for part in conjuncts(each) if part is not TRUE)
     return None if FALSE in parts else tuple(parts)
 
 

@@ -29,6 +29,7 @@ class Task(NamedTuple):
     action: str
     summary: Summary | None = None
     flip: Flip | None = None
+    fills: bool = False  # Whether the screen's fields are typed into first.
 
 
 class Summariser:
@@ -76,6 +77,9 @@ class Summariser:
         for summary in model.summaries[self._read :]:
             if model.handlers[summary.source, summary.action][0] is summary:
                 self._done[activity_of(summary.source), summary.action] += 1
+                if self._may_submit(summary):
+                    key = digest((activity_of(summary.source), summary.action, "filled"))
+                    self._tasks[summary.source].append(Task(key, summary.action, fills=True))
             path = [decision[:2] for decision in summary.decisions]
             for flip in summary.flips(self._arms):
                 key = digest((summary.source, summary.action, path[: flip.depth], flip.branch))
@@ -84,6 +88,11 @@ class Summariser:
                     self._tries[summary.source, summary.action, flip.branch] += 1
                     self._tasks[summary.source].append(Task(key, summary.action, summary, flip))
         self._read = len(model.summaries)
+
+    def _may_submit(self, summary: Summary) -> bool:
+        """A library that takes a field's text, as a settings dialog does, shows that only once the text has changed."""
+        has_fields = any(map(_is_field, self._model.actions.get(summary.source, ())))
+        return has_fields and summary.action.startswith("tap ") and "Button" in summary.action.split()[1]
 
     def _best(self, source: str) -> tuple[int, tuple[Summary, ...], str, Task] | None:
         best = None
@@ -103,11 +112,13 @@ class Summariser:
         if task.key in self._model.attempted:
             return True
         if task.flip is None:
-            return (state, task.action) in self._model.handlers
+            return not task.fills and (state, task.action) in self._model.handlers
         passing = self._model.passing.get(task.flip.branch, ())
         return any(each.source == state and each.action == task.action for each in passing)
 
     def _worth(self, state: str, task: Task) -> int:
+        if task.fills:
+            return _NEW_ACTION
         if task.flip is None:
             # Leaving a screen comes last, since coming back costs events.
             repeats = self._done[activity_of(state), task.action]
@@ -127,6 +138,9 @@ class Summariser:
                     hop.failures += 1
                     self._misses[state] += 1
                     return
+            for field in [*filter(_is_field, recorder.offered)] if task.fills else ():
+                if field in recorder.offered:
+                    recorder.perform(field, {})
             if task.action in recorder.offered:
                 recorder.perform(task.action, values)
         self._model.attempted.add(task.key)
@@ -149,3 +163,7 @@ class Summariser:
         if any(not self._recorder.can_assume or (each.sort == "R" and values[each] != "null") for each in changed):
             return None
         return {each: summary.values[each] for each in summary.parameters} | values
+
+
+def _is_field(action: str) -> bool:
+    return action.startswith("text ")

@@ -59,7 +59,8 @@ class Summary:
 
     @property
     def identity(self) -> tuple[object, ...]:
-        return self.source, self.action, self.destination, self.decisions, self.trail
+        computed = frozenset(each for each in self.effects.items() if each[1].variables)
+        return self.source, self.action, self.destination, self.decisions, self.trail, computed
 
     @property
     def is_doubtful(self) -> bool:
@@ -70,10 +71,14 @@ class Summary:
         return self.conditions_to(len(self.decisions))
 
     @cached_property
-    def parameters(self) -> frozenset[Expr]:
+    def variables(self) -> frozenset[Expr]:
         """Those that make a difference."""
         exprs = (*self.effects.values(), *(decision.condition for decision in self.decisions))
-        return frozenset(each for expr in exprs for each in expr.variables if not is_location(each))
+        return frozenset[Expr]().union(*(expr.variables for expr in exprs))
+
+    @cached_property
+    def parameters(self) -> frozenset[Expr]:
+        return frozenset(each for each in self.variables if not is_location(each))
 
     def conditions_to(self, depth: int) -> tuple[Expr, ...]:
         known: dict[Expr, Expr] = {}

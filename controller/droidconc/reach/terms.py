@@ -69,6 +69,22 @@ def _simplified(op: str, sort: str, args: list[Expr]) -> Expr:
     return apply(op, sort, *args)
 
 
+def isolated(constraint: Expr) -> Expr:
+    """Solves `10 * x + 1 == 4711` for x, as if nothing overflowed. It lets a code be taken apart a digit at a time."""
+    if constraint.op != "eq":
+        return constraint
+    left, right = constraint.args
+    if left.op not in ("add", "mul") or left.sort not in "IJ" or not right.op == left.args[1].op == "const":
+        return constraint
+    rest, operand = left.args
+    if left.op == "add":
+        return isolated(apply("eq", "Z", rest, rewrite(apply("sub", left.sort, right, operand), {})))
+    if int(operand.value) < 1:
+        return constraint
+    quotient, remainder = divmod(int(right.value), int(operand.value))
+    return FALSE if remainder else isolated(apply("eq", "Z", rest, const(left.sort, quotient)))
+
+
 def stride(name: str, effect: Expr) -> Expr | None:
     """The constant that a simplified `effect` adds to the location `name`, if that is all that it does."""
     if effect.op in ("add", "sub") and effect.args[0] is var(effect.sort, name) and effect.args[1].op == "const":

@@ -1,7 +1,7 @@
 """What a run has found. Nothing counts until a replay without shadowing has confirmed it."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from itertools import chain, repeat
 from typing import Any
@@ -44,6 +44,7 @@ class Findings:
         self.faults: Counter[str] = Counter()
         self.opaque: set[tuple[str, str]] = set()  # Activities and the classes of their unreadable surfaces.
         self.unconfirmed = 0
+        self.on_replay: Callable[[Sequence[Event], Sequence[Step]], None] = lambda *_: None
         self.atlas = Atlas()
         self.unmatched = Unmatched(app.steering)
 
@@ -97,6 +98,8 @@ class Findings:
         """Replays what is queued, which loses the app's state."""
         while self._pending:
             events, claims = self._pending.pop(0)
+            if not claims - self.covered - self.activities:
+                continue
             crash = self.record(events, self.replay(events))
             for claim in claims - self.covered - self.activities:
                 if not (crash and isinstance(claim, tuple) and claim[0] == crash.exception):
@@ -113,6 +116,7 @@ class Findings:
         """Takes in a run without shadowing, saving a trace if it did anything new. Gives the crash that it ended in."""
         events = events[: len(steps) - 1]
         self.extend(None, events, steps)
+        self.on_replay(events, steps)
         return steps[-1].crash
 
     def extend(self, test: Finding | None, events: Sequence[Event], steps: Sequence[Step]) -> Finding | None:
