@@ -66,9 +66,7 @@ class Auto:
         self._forms = Forms()
         self._experience = Experience(self.prospects.is_open)
         self._forecast = Forecaster(self._experience)
-        self._misses: Counter[Hashable] = (
-            Counter()
-        )  # How often a route to each action, or to its kin, has failed lately.
+        self._misses: Counter[Hashable] = Counter()  # The routes to each action, and to its kin, that have failed.
         self._futile: Counter[Action] = Counter()  # How often each was chosen since it last got anywhere.
         self._aim: _Aim | None = None  # That of the event under way, unless it only leads to another.
         self._is_half_filled = False  # Whether the last event got further than before, but found a field blank.
@@ -106,11 +104,8 @@ class Auto:
             return True
         if aim is None:
             return False
-        if (
-            len(walk.path)
-            and self._chance.random() < _RESTART_CHECKS
-            and self._best([walk.home], RESTART_COST, aim.worth)
-        ):
+        may_restart = len(walk.path) and self._chance.random() < _RESTART_CHECKS
+        if may_restart and self._best([walk.home], RESTART_COST, aim.worth):
             return False
         action = aim.action
         if walk.go_to(action, _LONGEST_ROUTE) and self.prospects.role(action) in _SUBMITTING:

@@ -16,7 +16,7 @@ from droidconc.solver.solver import Model, Solver
 
 _OPPOSITE = {"taken": "not", "not": "taken", "ok": "fails", "fails": "ok"}
 _ATTEMPTS = 3  # At one arm, each from another run.
-_UNSOLVED = 8  # The same for those that the solver turns down, which cost no events.
+_UNSOLVED = 12  # At one site, that the solver turns down. They cost time, but no events.
 _REPEATS = 3  # How often the events that feed an unsolvable branch are doubled.
 _PREMISES_DROPPED = 6
 _ITERATIONS = 24  # Of a loop, whose branches count apart: a code is checked a character at a time.
@@ -62,8 +62,10 @@ class Flips:
         self._arms: set[tuple[str, str]] = set()
         self._queued: set[tuple[str, int]] = set()
         self._attempts: Counter[tuple[str, int]] = Counter()
-        self._unsolved: Counter[tuple[str, int]] = Counter()
+        self._unsolved: Counter[str] = Counter()
         self._hopeless: set[object] = set()  # The shapes that had no solution.
+        self._tries: Counter[Tactic] = Counter()
+        self._hits: Counter[Tactic] = Counter()
         self._uses: Counter[tuple[str, Tactic]] = Counter()
 
     def observe(self, path: Path, actions: Sequence[Action]) -> None:
@@ -83,13 +85,14 @@ class Flips:
 
     def attempt(self, walk: Walk, floor: float) -> bool:
         """Works on the best flip, if it is worth more than `floor`."""
-        if not self._queue or _WORTHS[self._queue[0].tactic] < floor:
+        if not self._queue or self._worth(self._queue[0].tactic) < floor:
             return False
         flip = heapq.heappop(self._queue)
         path, key = flip.path, flip.key
         self._queued.discard(key)
         if not self._is_open(key, path.decisions[flip.depth].arm):
             return True
+        self._tries[flip.tactic] += 1
         own = [decision.condition for decision in path.decisions[: flip.depth + 1]]
         chosen = carriers(path, frozenset().union(*(each.variables for each in own)))
         if flip.tactic is Tactic.REPEAT:
@@ -102,17 +105,21 @@ class Flips:
                 walk.restart()
             self._go_through(walk, flip, with_setters(path, chosen), model)
             is_missed = self._seen[key].keys() == known
+            self._hits[flip.tactic] += not is_missed
             self._attempts[key] += is_missed and flip.tactic is not Tactic.RELAX
             if is_missed and flip.tactic is Tactic.SOLVE and len(chosen) > 2 and self._attempts[key] > 1:
                 self._retry(flip, Tactic.AFRESH, 1)
         elif flip.tactic is not Tactic.RELAX:
-            self._unsolved[key] += 1
+            self._unsolved[key[0]] += 1
             self._hopeless.add(flip.shape)
             if flip.tactic is Tactic.SOLVE and len(chosen) > 1:
                 self._retry(flip, Tactic.RELAX, _REPEATS)
             if flip.tactic is Tactic.SOLVE and len(chosen) > 2 and "!" not in key[0]:
                 self._retry(flip, Tactic.REPEAT, _REPEATS)
         return True
+
+    def _worth(self, tactic: Tactic) -> float:
+        return _WORTHS[tactic] * min(1, (2 * self._hits[tactic] + 10) / (self._tries[tactic] + 10))
 
     def _solve(self, flip: Flip, chosen: Sequence[Path]) -> Model | None:
         path = flip.path
@@ -147,7 +154,7 @@ class Flips:
             heapq.heappush(self._queue, replace(flip, tactic=tactic))
 
     def _is_open(self, key: tuple[str, int], arm: str) -> bool:
-        if self._attempts[key] >= _ATTEMPTS or self._unsolved[key] >= _UNSOLVED:
+        if self._attempts[key] >= _ATTEMPTS or self._unsolved[key[0]] >= _UNSOLVED:
             return False
         return _OPPOSITE[arm] not in self._seen[key] if arm in _OPPOSITE else len(self._seen[key]) < _VALUES
 

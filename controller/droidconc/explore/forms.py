@@ -4,10 +4,13 @@ from collections.abc import Collection
 from random import Random
 
 from droidconc.explore.actions import Action
+from droidconc.explore.choices import Choice
 from droidconc.explore.path import Path
 from droidconc.explore.values import vary
 from droidconc.explore.walk import Walk
+from droidconc.model.evaluate import evaluate
 from droidconc.model.event import Event
+from droidconc.model.screen import Widget
 from droidconc.model.step import label_of, location_of
 
 _MOST_FIELDS = 12
@@ -18,9 +21,11 @@ class Forms:
     def __init__(self) -> None:
         self._readers: dict[Action, bool] = {}  # Whether each action that was tried has ever read a field.
         self._accepted: dict[tuple[Action, Action], Event] = {}  # What a field held when a button last led on.
+        self._typed: set[tuple[Action, Action]] = set()
 
     def observe(self, path: Path, taken: list[Action], *, led_on: bool) -> None:
         reads = any(map(_is_field, [*path.step.reads, *map(location_of, path.step.values)]))
+        reads |= "storage" in path.step.writes and not path.step.entries  # The framework saved it unseen.
         self._readers[taken[-1]] = self._readers.get(taken[-1], False) or reads
         if reads and led_on:
             recent = zip(taken[-2 * _MOST_FIELDS :], path.events[-2 * _MOST_FIELDS :], strict=True)
@@ -33,23 +38,33 @@ class Forms:
         return walk.taken[-1] in walk.offered and any(map(_is_field, blank))
 
     def fill(self, walk: Walk, button: Action, chance: Random | None, spared: Collection[Action]) -> None:
-        """Types into the blank fields. Without `chance`, as when the button was last accepted."""
-        is_known = button in self._readers
+        """Types into the fields that need it. Without `chance`, into the blank ones, as when it was last accepted."""
         if not self._readers.get(button, True):
             return
         fields = [each for each in walk.offered if each.family.kind == "text" and each not in spared]
         for field in fields[:_MOST_FIELDS]:
             choice = walk.offered.get(field)
-            if walk.is_over or choice is None or choice.event.widget is None:
-                continue
-            widget = choice.event.widget.find(walk.path.step.screen)
-            accepted = self._accepted.get((button, field))
-            event = choice.event.with_parameters(dict(accepted.parameters)) if accepted else choice.event
-            draw = chance.random() if chance and is_known else 1
-            # What is typed here is an input, which a field's own text is not, so the solver can change it later.
-            is_due = widget is not None and (not widget.text or draw < _VARIED / 2)
-            if is_due and draw >= _LEFT_BLANK:
-                walk.take(field, vary(choice, chance) if chance and draw < _VARIED else event)
+            widget = choice and choice.event.widget and choice.event.widget.find(walk.path.step.screen)
+            if choice and widget and not walk.is_over and (event := self._entry(button, field, choice, widget, chance)):
+                self._typed.add((button, field))
+                walk.take(field, event)
+
+    def _entry(
+        self, button: Action, field: Action, choice: Choice, widget: Widget, chance: Random | None
+    ) -> Event | None:
+        draw = chance.random() if chance and button in self._readers else 1
+        if chance and _LEFT_BLANK <= draw < (_VARIED / 2 if widget.text else _VARIED):
+            return vary(choice, chance)
+        if not widget.text:
+            accepted = self._accepted.get((button, field), choice.event)
+            return choice.event.with_parameters(dict(accepted.parameters)) if draw >= _LEFT_BLANK else None
+        # Only what was typed is an input that the solver can change, so each field is typed over once.
+        if chance is None or (button, field) in self._typed:
+            return None
+        if button.window:  # A setting is saved only if it has changed.
+            return choice.event
+        same = choice.event.with_parameters({"text": widget.text})
+        return same if button in self._readers and evaluate(choice.domain, same.inputs) else None
 
 
 def _is_field(location: str) -> bool:

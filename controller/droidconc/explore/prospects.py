@@ -39,6 +39,7 @@ _PRIORS: dict[Reason, float] = {
     Motive.AGAIN: 0.02,
 }
 _STORAGE = "storage"
+_NEARING = 60  # The events spent on coming nearer to missed arms after which that is worth half as much.
 # The gains from an event that covers no branch, but finds new things to try, or runs code that no sibling ran.
 _NEW_KIN, _NEW_SIBLING, _NEW_BEHAVIOUR = 0.6, 0.1, 0.15
 _ECHO = 0.15  # What is left of the chance of an action that has been seen before under another title.
@@ -68,7 +69,7 @@ class Prospects:
         self._tries: Counter[Hashable] = Counter()
         self._gains: dict[Hashable, float] = {}
         self._hits: Counter[str] = Counter()  # How many events have run into each site that lacks an arm.
-        self._stored = self._time = 0
+        self._stored = self._time = self._nearing = 0
 
     def is_open(self, site: str) -> bool:
         return self._missing[site] > 0
@@ -110,7 +111,7 @@ class Prospects:
 
     def chance(self, action: Action, reason: Reason, forecast: Forecast | None) -> float:
         if forecast is not None and reason is Omen.NEARER:  # It has a budget of its own.
-            return _PRIORS[reason] / (1 + forecast.repeats / 12)
+            return _PRIORS[reason] / (1 + forecast.repeats / 12) / (1 + self._nearing / _NEARING)
         prior = PRIORS[self._roles[action]] if reason is Motive.NEW else _PRIORS[reason]
         estimate = prior
         for level, weight in self._levels(reason, action):
@@ -139,6 +140,7 @@ class Prospects:
             self._tries[level] += 1
             self._gains[level] = self._gains.get(level, 0) + gain
         self._time += 1
+        self._nearing += reason is Omen.NEARER
         sites = {site for site in map(_site, step.branches) if self._missing[site]}
         self._hits.update(sites)
         history = self._histories.setdefault(action, _History())

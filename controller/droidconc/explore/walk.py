@@ -1,5 +1,7 @@
 """A walk through an app: one event after another, restarting only when it has to."""
 
+import math
+import time
 from collections.abc import Callable, Collection
 
 from droidconc.explore.actions import Action, actions_on, place_of
@@ -11,6 +13,9 @@ from droidconc.runner.protocol import Mode, Runner
 
 MAX_LENGTH = 400  # A life ends after this many events, which bounds the memory used and the length of a test.
 _ROUTE_ATTEMPTS = 3
+# It also ends after this many events in a row that each took this long, and longer than a restart. A thread is then
+# at some endless work, such as copying a folder into itself.
+_SLOW_EVENTS, _SLOW_SECONDS = 4, 1
 
 # Fires what has to come before an action, other than the actions that are to be spared.
 Preparation = Callable[[Action, Collection[Action]], None]
@@ -37,6 +42,8 @@ class Walk:
         self.home: State  # That of the first screen.
         self.offered: dict[Action, Choice] = {}
         self.taken: list[Action] = []  # The action of each of the path's events.
+        self._restart_seconds = math.inf
+        self._slow = 0
 
     def twin(self, observe: Callable[[Path], None], prepare: Preparation) -> "Walk":
         """Another walk with the same model."""
@@ -50,19 +57,21 @@ class Walk:
 
     @property
     def is_over(self) -> bool:
-        return not self.offered or len(self.path) >= MAX_LENGTH
+        return not self.offered or len(self.path) >= MAX_LENGTH or self._slow >= _SLOW_EVENTS
 
     def restart(self) -> None:
-        self.taken = []
+        self.taken, self._slow, started = [], 0, time.monotonic()
         self.home = self._arrive(Path(self._runner.restart(self._mode)))
+        self._restart_seconds = min(self._restart_seconds, time.monotonic() - started)
         self.stack = [self.home]
         self._observe(self.path)
 
     def take(self, action: Action, event: Event | None = None) -> None:
         """Fires an action of the current screen; `event` is the same with other parameters."""
         choice, source = self.offered[action], self.state
-        event = event or choice.event
+        event, started = event or choice.event, time.monotonic()
         state = self._arrive(self.path.extend(choice, event, self._runner.fire(event)))
+        self._slow = self._slow + 1 if time.monotonic() - started > _SLOW_SECONDS + self._restart_seconds else 0
         returned = self._stack_up(state, is_entry=event.kind in ANYWHERE)
         self.taken.append(action)
         self.model.learn(source, action, state if self.offered else None, returned=returned)

@@ -74,6 +74,11 @@ class Findings:
         last = repeat((self._budget.cost, earlier.seconds))
         self._first_seen.update(zip(self.covered, chain(moments, last), strict=False))
 
+    @property
+    def pending(self) -> int:
+        """How many new branches, activities and crashes are waiting for their replay."""
+        return sum(len(claims) for _, claims in self._pending.copy())
+
     def propose(self, events: Sequence[Event], step: Step) -> None:
         """Queues the sequence for a replay if its last Step did anything new."""
         claims: set[Hashable] = set(filter(None, [*step.branches, step.activity]))

@@ -20,14 +20,14 @@ _LINE_EVERY_SECONDS = 5
 def show_progress(run: Run) -> Iterator[None]:
     console = Console(stderr=True)
     if console.is_terminal:
-        with Live(get_renderable=lambda: _panel(run.summary()), console=console, transient=True, refresh_per_second=4):
+        with Live(get_renderable=lambda: _panel(run), console=console, transient=True, refresh_per_second=4):
             yield
         return
     done = threading.Event()
 
     def print_lines() -> None:
         while not done.wait(_LINE_EVERY_SECONDS):
-            console.out(printable(headline(run.summary())), highlight=False)
+            console.out(printable(_status(run, run.summary())), highlight=False)
 
     printer = threading.Thread(target=print_lines, daemon=True)
     printer.start()
@@ -38,10 +38,16 @@ def show_progress(run: Run) -> Iterator[None]:
         printer.join()
 
 
-def _panel(summary: Summary) -> RenderableType:
+def _status(run: Run, summary: Summary) -> str:
+    pending = run.findings.pending
+    return headline(summary) + f"; {pending:,} more to confirm" * bool(pending)
+
+
+def _panel(run: Run) -> RenderableType:
+    summary = run.summary()
     branches = summary["branches"]
     parts: list[RenderableType] = [
-        plain(headline(summary) if summary["events"] else "Starting the app"),
+        plain(_status(run, summary) if summary["events"] else "Starting the app"),
         ProgressBar(total=max(1, branches["total"]), completed=len(branches["covered"])),
     ]
     if summary.get("levels"):

@@ -1,0 +1,50 @@
+"""The default strategy: end to end on the guards that stop random tools, and its model of the UI."""
+
+import pytest
+
+from cli_support import summary_of
+from droidconc.explore.actions import Action, Family, Place
+from droidconc.explore.uimodel import UiModel
+
+GUARDS = "Alarm Arithmetic Basket Code Command Counter Dials Keypad Options Payment Range Saved Worker"
+
+
+@pytest.mark.parametrize("r8", [False, True], ids=["d8", "r8"])
+def test_default_explore_passes_every_guard(build_apk, tmp_path, r8):
+    options = ("--events", 1300, "--no-minimize", "--out", tmp_path)
+    summary = summary_of("explore", build_apk("guards", r8=r8), *options, status=1)
+    traces = "".join((tmp_path / crash["trace"]).read_text() for crash in summary["crashes"])
+    assert [guard for guard in GUARDS.split() if f": {guard}\\n" not in traces] == []
+    assert summary["unconfirmed"] == 0
+
+
+def screen(model, activity, *labels):
+    actions = [Action(Family(activity, "back" if label == "back" else "tap", ""), "", label) for label in labels]
+    return model.state_of(Place(activity, ""), actions), *actions
+
+
+def test_a_screen_closes_onto_whatever_is_behind_it():
+    model = UiModel()
+    first, _ = screen(model, "First", "edit")
+    second, _ = screen(model, "Second", "edit")
+    editor, cancel = screen(model, "Editor", "cancel")
+    model.learn(editor, cancel, first, returned=True)
+    assert dict(model.routes([second, editor])) == {editor: (), second: (cancel,)}
+
+
+def test_back_is_a_route_before_it_is_tried_but_never_out_of_the_app():
+    model = UiModel()
+    home, _ = screen(model, "Home", "back")
+    page, back = screen(model, "Page", "back")
+    assert dict(model.routes([home, page])) == {page: (), home: (back,)}
+
+
+def test_a_form_stays_a_route_until_it_has_refused_twice():
+    model = UiModel()
+    form, save = screen(model, "Form", "save")
+    done, _ = screen(model, "Done", "ok")
+    reachable = []
+    for result in (done, form, form):
+        model.learn(form, save, result, returned=False)
+        reachable.append(done in dict(model.routes([form])))
+    assert reachable == [True, True, False]
