@@ -1,5 +1,6 @@
 """Replays traces without shadowing, and says whether each did what it did before."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from droidconc.results.folder import traces_in
 from droidconc.results.run import Run, Summary
 from droidconc.results.trace import Trace
 from droidconc.runner.app import AppRunner
+from droidconc.steering.passwords import variables_in
 from droidconc.steering.rules import Steering
 
 
@@ -25,6 +27,9 @@ def check_config(traces: dict[Path, Imported], steering: Steering) -> None:
     for path, each in traces.items():
         if each.trace.config and not steering.file:
             raise InputError(f"{path} was made under the rules of {each.trace.config}; give that file to --config")
+        for name in variables_in(each.trace.events):
+            if not os.environ.get(name):
+                raise InputError(f"{path} types a password; put it in the environment variable {name}")
 
 
 def fit_traces(traces: dict[Path, Imported], app: AppRunner) -> dict[Path, Imported]:

@@ -8,7 +8,6 @@ from dataclasses import replace
 from functools import lru_cache
 from urllib.parse import quote, quote_plus
 
-from droidconc.errors import InputError
 from droidconc.model.event import Event
 from droidconc.model.expr import Expr, Value, apply, const, parts_of, var
 from droidconc.model.screen import Screen, Widget
@@ -24,7 +23,9 @@ _DOTS = "\u2022" * 4
 
 class Secrets:
     def __init__(self, values: Mapping[str, str]) -> None:
-        self._values = {name: value for name, value in os.environ.items() if name.startswith(PREFIX)} | dict(values)
+        self._values = {name: value for name, value in os.environ.items() if name.startswith(PREFIX) and value} | dict(
+            values
+        )
         self._spellings: dict[str, str] = {}  # Each form in which a value may come back, and its placeholder.
         self._pattern = re.compile("(?!)")
         self._screen = lru_cache(maxsize=512)(self._hidden_screen)
@@ -55,8 +56,6 @@ class Secrets:
         def value_of(found: re.Match[str]) -> str:
             if (name := found[1]) in self._values:
                 self.learn(name, self._values[name])
-            elif name.startswith(PREFIX):
-                raise InputError(f"the trace types a secret; put its value in the environment variable {name}")
             return self._values.get(name, found[0])
 
         if event.kind != "text":
