@@ -202,17 +202,18 @@ class _Job:
         self._started = time.monotonic()
         self.app = app = app if isinstance(app, App) else App(app)
         target = os.fspath(app.target)
-        self.devices = app.devices or [DeviceOptions()] * is_package(target)
         self.options = replace(
             given,
             target=target if is_package(target) else str(Path(target).absolute()),
-            devices=[each.serial for each in self.devices if each.serial],
+            devices=[each.serial for each in app.devices if each.serial] or None,
+            fresh=any(each.fresh for each in app.devices) or None,
             scope=_listed(app.scope) or None,
             config=None if app.config is None else str(Path(app.config).absolute()),
         ).checked()
         self.out, self._resumes = None if out is None else Path(out), resume
         if resume:
             self.options, self.out = resumed(self.options, self.out)
+        self.devices = _devices(app.devices, self.options)
         config = load_config(Path(path) if (path := app.config or self.options.config) else None)
         self.recipe = Recipe(target, self.options.scope or (), config, self.options.seed or 0)
 
@@ -232,6 +233,14 @@ class _Job:
         budget = Budget(seconds, options.events or math.inf, started=self._started)
         shortens = options.shorten is not False
         return Run(runner, strategy, budget, self.out, shortens=shortens, options=options, resumes=self._resumes)
+
+
+def _devices(given: Sequence[DeviceOptions], options: Options) -> list[DeviceOptions]:
+    """A resumed run is on the devices that it was on, unless others are named."""
+    usual = given[0] if given else DeviceOptions()
+    named = [each for each in given if each.serial] or [replace(usual, serial=each) for each in options.devices or ()]
+    devices = named or [usual] * (bool(given) or is_package(options.target))
+    return [replace(each, fresh=bool(options.fresh)) for each in devices]
 
 
 def _concluded(folder: RunFolder) -> Result:

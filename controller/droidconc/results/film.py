@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from droidconc.minimize.goals import Goal
+from droidconc.model.event import Event
+from droidconc.model.screen import Screen
 from droidconc.model.step import Step
 from droidconc.results.folder import RunFolder
 from droidconc.results.trace import Picture, Trace
@@ -23,7 +25,15 @@ def film(app: AppRunner, trace: Trace, goal: Goal) -> Sequence[Step]:
 
 
 def with_pictures(trace: Trace, steps: Sequence[Step], folder: RunFolder) -> Trace:
-    pictures = (
-        Picture(folder.add_picture(each.picture) if each.picture else "", *each.screen.bounds[2:]) for each in steps
-    )
-    return replace(trace, pictures=tuple(pictures))
+    """Each event moves to where its picture has its widget, as it did in the replay."""
+    names = [folder.add_picture(each.picture) if each.picture else "" for each in steps]
+    pictures = tuple(Picture(name, *step.screen.bounds[2:]) for name, step in zip(names, steps, strict=True))
+    moved = tuple(map(_moved, trace.events, (step.screen for step in steps)))
+    return replace(trace, events=moved + trace.events[len(moved) :], pictures=pictures)
+
+
+def _moved(event: Event, screen: Screen) -> Event:
+    event = event.adapted(screen)
+    if event.widget is None or (widget := event.widget.find(screen)) is None:
+        return event
+    return replace(event, widget=event.widget._replace(bounds=widget.bounds))

@@ -25,7 +25,8 @@ class Options:
 
     command: str = ""
     target: str = ""
-    devices: Sequence[str] = ()
+    devices: Sequence[str] | None = None
+    fresh: bool | None = None
     scope: Sequence[str] | None = None
     config: str | None = None
     seed: Annotated[int, Meta(ge=0, lt=1 << 31)] | None = None
@@ -52,7 +53,8 @@ class Options:
         words = ["droidconc", "replay", _near(self.target), _near(str(trace))]
         words += ["--config", _near(self.config)] if self.config else []
         words += [f"--scope={glob}" for glob in self.scope or ()]
-        return shlex.join([*words, *(f"--device={serial}" for serial in self.devices[:1])])
+        words += [f"--device={self.devices[0]}"] if self.devices else []
+        return shlex.join(words + ["--fresh"] * bool(self.fresh))
 
 
 def _near(name: str) -> str:

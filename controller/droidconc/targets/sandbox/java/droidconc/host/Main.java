@@ -24,6 +24,9 @@ public final class Main {
   private static void serve(Path apk) throws Exception {
     // The controller waits for this line: from here on, JNI can be used.
     System.out.println("attachable");
+    if (System.out.checkError()) {
+      throw new IllegalStateException("the controller died before bubblewrap could arrange to die with it");
+    }
     Device device = boot(new FrameworkLoader(FRAMEWORK, LINKED, API));
     device.install(apk);
     Bridge.connect(device);
