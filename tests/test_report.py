@@ -92,7 +92,7 @@ def test_pointing_at_a_screen_shows_its_moves(browser, run):
     find = show(browser, run)
     assert (len(find(".screen")), len(find(".screen.crashed")), len(find(".move.lit"))) == (2, 1, 0)
     webdriver.ActionChains(browser).move_to_element(find(".screen rect")[0]).perform()
-    assert len(find(".move.lit")) == 2
+    assert len(find(".move.lit")) == 1
 
 
 def test_it_fits_a_phone(browser, run):

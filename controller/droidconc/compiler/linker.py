@@ -28,6 +28,8 @@ class Linker:
             source = compile_method(self.program.classes[ref.owner].methods[ref.signature], self.scope)
         except UnsupportedError as reason:
             return {"reference": str(ref), "unsupported": str(reason)}
+        except LookupError:  # Its operands do not fit what they refer to. The VM will have its own say.
+            return {"reference": str(ref), "unsupported": "malformed code"}
         return {"reference": str(ref), "source": source}
 
     def link(self, reference: str, superclasses: Sequence[str], interfaces: Sequence[str]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ def descriptor_of(class_name: str) -> str:
 
 def name_of(descriptor: str) -> str:
     """The name that `Class.forName` takes."""
-    return (descriptor[1:-1] if descriptor[0] == "L" else descriptor).replace("/", ".")
+    return (descriptor[1:-1] if descriptor[:1] == "L" else descriptor).replace("/", ".")
 
 
 def package_of(descriptor: str) -> str:

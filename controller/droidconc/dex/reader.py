@@ -8,6 +8,7 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from droidconc.dex.damage import parses
 from droidconc.dex.instructions import Instruction, decode
 from droidconc.dex.names import FieldRef, MethodRef
 
@@ -72,8 +73,11 @@ class DexFile:
         tables = struct.unpack_from("<12I", data, 0x38)
         self._string_ids, self._type_ids, self._proto_ids, self._field_ids, self._method_ids, self._defs = tables[1::2]
         self._class_count: int = tables[10]
+        if self._defs + 32 * self._class_count > len(data):
+            raise ValueError("its classes lie beyond its end")
         self._strings: dict[int, str] = {}
 
+    @parses
     def string(self, index: int) -> str:
         """Characters outside the basic plane stay as surrogate pairs, as they are in Java."""
         if (text := self._strings.get(index)) is None:
@@ -86,16 +90,19 @@ class DexFile:
     def type(self, index: int) -> str:
         return self.string(self._u32(self._type_ids + 4 * index))
 
+    @parses
     def field(self, index: int) -> FieldRef:
         owner, kind, name = struct.unpack_from("<HHI", self.data, self._field_ids + 8 * index)
         return FieldRef(self.type(owner), self.string(name), self.type(kind))
 
+    @parses
     def method(self, index: int) -> MethodRef:
         owner, proto, name = struct.unpack_from("<HHI", self.data, self._method_ids + 8 * index)
         _, result, parameters = struct.unpack_from("<3I", self.data, self._proto_ids + 12 * proto)
         signature = f"({''.join(self.types(parameters))}){self.type(result)}"
         return MethodRef(self.type(owner), self.string(name), signature)
 
+    @parses
     def types(self, offset: int) -> list[str]:
         if not offset:
             return []
@@ -146,6 +153,7 @@ class Class:
         return self._declared[1]
 
     @cached_property
+    @parses
     def _declared(self) -> tuple[list[int], list["Method"]]:
         fields: list[int] = []
         methods: list[Method] = []
@@ -188,6 +196,7 @@ class Method:
     def has_code(self) -> bool:
         return bool(self._code)
 
+    @parses
     def code(self) -> Code:
         """Decodes the body. It is not kept, since a large app's instructions would fill the memory."""
         data = self.owner.dex.data
@@ -201,6 +210,7 @@ class Method:
         ]
         return Code(registers, ins, decode(data[start : start + 2 * size]), tries)
 
+    @parses
     def lines(self) -> list[tuple[int, int]]:
         """The source line that starts at each offset, in order. Empty where the debug information was stripped."""
         data = self.owner.dex.data

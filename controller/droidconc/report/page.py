@@ -4,6 +4,7 @@ import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
@@ -62,7 +63,8 @@ class _Album:
         return key
 
 
-def page_html(runs: Runs, comparison: Comparison | None) -> bytes:
+@cache
+def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader(__package__, "assets"),
         autoescape=True,
@@ -71,6 +73,7 @@ def page_html(runs: Runs, comparison: Comparison | None) -> bytes:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals |= {"thumbnail": graph, "plot": chart}
     environment.filters |= {
         "counted": counted,
         "number": "{:,}".format,
@@ -81,10 +84,16 @@ def page_html(runs: Runs, comparison: Comparison | None) -> bytes:
         "frames": _frames,
         "unrun": _sequences_saved,
     }
-    anchors = {each: f"t{number}" for number, each in enumerate(runs.saved, 1)}
+    return environment
+
+
+def page_html(runs: Runs, comparison: Comparison | None) -> bytes:
     style, script = (files(__package__).joinpath("assets", name).read_text() for name in ("report.css", "report.js"))
-    environment.globals |= {"album": _Album(), "anchors": anchors, "runs": runs, "thumbnail": graph, "plot": chart}
-    page = environment.get_template("report.html").render(
+    template = _environment().get_template("report.html")
+    page = template.render(
+        runs=runs,
+        album=_Album(),
+        anchors={each: f"t{number}" for number, each in enumerate(runs.saved, 1)},
         comparison=comparison,
         chart=chart.chart_of([*runs.results, *(comparison.baseline.results if comparison else ())]),
         graph=graph.graph_of(runs),
