@@ -1,6 +1,6 @@
 """The report, in Chromium and as JUnit XML.
 
-It is made from fixtures/runs/format-1, a run of the bank app that every release must go on opening. Never regenerate it.
+It is made from fixtures/runs/format-1, a run of the bank app that every release must open. Never regenerate it.
 """
 
 import json
