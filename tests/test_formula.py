@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from droidconc.model.evaluate import evaluate, to_bits
 from droidconc.model.expr import apply, compare, const, var
-from droidconc.ui.formula import formula, place_name
+from droidconc.model.formula import formula, place_name
 
 X, Y = var("I", "x"), var("I", "y")
 AMOUNT, DEDUCTION = (var("I", f"@com.example.Tax.{name}#Tax:1") for name in ("amount", "deduction"))

@@ -131,7 +131,7 @@ class Collider:
             with self._timed("summarising"):
                 is_summarised = self._is_helper or self._summariser.work(allowance)
             self._pursue_targets()
-            self._pursue_stones(leads)
+            self._pursue_stones([lead for lead in leads if not lead.endswith(":fails")])
             self._pursue_targets()
             is_idle = before == (len(self.model.passing), len(self.model.actions), len(self.covered))
             idle = idle + 1 if is_idle and (is_summarised or allowance == _LAST_ALLOWANCE) else 0

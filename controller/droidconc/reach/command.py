@@ -28,7 +28,6 @@ from droidconc.runner.budget import BudgetSpentError
 from droidconc.runner.screens import digest
 
 _BRIEF_EXPLORATION = 500  # In events.
-_MAX_LEADS = 2000
 
 
 @dataclass(frozen=True)
@@ -76,8 +75,7 @@ class _App:
 
     def leads(self, targets: Iterable[Target]) -> Iterator[str]:
         leads = self._flow.leads(point for target in targets for point in target.points)
-        arms = (lead for lead, _ in leads if "@" in lead and not lead.endswith(":fails"))
-        return (arm for arm, _ in zip(arms, range(_MAX_LEADS), strict=False))
+        return (lead for lead, _ in leads if "@" in lead)
 
     def observe(self, events: Sequence[Event], step: Step) -> None:
         self._run.findings.propose(events, step)

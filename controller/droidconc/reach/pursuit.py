@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from droidconc.explore.walk import Walk
 from droidconc.model.event import Event
+from droidconc.model.formula import formula
 from droidconc.reach.estimates import Estimates
 from droidconc.reach.goals import goals_for
 from droidconc.reach.locations import Target
@@ -68,7 +69,7 @@ class Pursuer:
         if not goals:
             return False
         pursuit.model_size = len(model.summaries)
-        pursuit.needs = repr(goals[0].conditions[-1])[:200] if goals[0].conditions else ""
+        pursuit.needs = " and ".join(map(formula, goals[0].conditions[-2:]))[:300]
         iterations = _FIRST_ITERATIONS << min(pursuit.searches + 3 * (pursuit.events is not None), _MAX_SEARCHES - 1)
         pursuit.searches += 1
         present = self.recorder.present if pursuit.events is None else None

@@ -1,5 +1,6 @@
 """Learns from a walk, and steers it: each Step becomes a path summary in the model."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
@@ -18,7 +19,7 @@ from droidconc.reach.terms import OBJECT, is_location, rewrite
 Assume = Callable[[Mapping[Expr, Value]], None]
 Observer = Callable[[tuple[Event, ...], Step], None]
 
-_DIGESTS = (SCREEN, WIDGETS, WORLD, "storage", "activities")
+_DIGEST = re.compile(f"{SCREEN}|{WIDGETS}|{WORLD}|storage|activities|timer:.*|.*<state>.*")
 _MAX_DECISIONS = 300
 _LONGEST_PRESENT = 200  # In events. A test that starts with more is slow to confirm and to shorten.
 
@@ -152,7 +153,7 @@ def trail_of(step: Step) -> frozenset[str]:
 
 def _writes(step: Step) -> list[tuple[str, Write]]:
     """Those that a condition can read: not the digests of what library code keeps."""
-    return [(place, write) for place, write in step.writes.items() if place not in _DIGESTS and "<state>" not in place]
+    return [each for each in step.writes.items() if not _DIGEST.fullmatch(each[0])]
 
 
 def _is_kept(decision: Decision) -> bool:

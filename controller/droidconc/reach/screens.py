@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from droidconc.explore.actions import Action
-from droidconc.model.screen import Trait
 from droidconc.model.step import Step
 from droidconc.runner.screens import digest
 
@@ -17,10 +16,9 @@ def name_of(action: Action) -> str:
 
 
 def state_of(step: Step, offered: Mapping[str, Action]) -> str:
-    """As in the paper, a state is a set of handler registrations. So it matters which widgets are disabled."""
+    """As in the paper, a state is a set of handler registrations."""
     lasting = sorted(name for name, action in offered.items() if action.family.kind not in _PASSING)
-    disabled = [(widget.kind, widget.id) for widget in step.screen.widgets if Trait.ENABLED not in widget.traits]
-    return f"{step.activity} {digest((lasting, disabled))}"
+    return f"{step.activity} {digest(lasting)}"
 
 
 def activity_of(state: str) -> str:

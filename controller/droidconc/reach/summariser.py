@@ -102,7 +102,7 @@ class Summariser:
             if self._misses[state] >= _MISSES and route:
                 continue
             tasks = self._tasks[state] = [task for task in self._tasks[state] if not self._is_done(state, task)]
-            for task in tasks:
+            for task in filter(self._is_useful, tasks):
                 worth = self._worth(state, task) - len(route)
                 if best is None or worth > best[0]:
                     best = worth, route, state, task
@@ -115,6 +115,10 @@ class Summariser:
             return not task.fills and (state, task.action) in self._model.handlers
         passing = self._model.passing.get(task.flip.branch, ())
         return any(each.source == state and each.action == task.action for each in passing)
+
+    def _is_useful(self, task: Task) -> bool:
+        """A failed check costs a restart, unless the app catches it on the way to a target."""
+        return not (task.flip and task.flip.branch.endswith(":fails")) or task.flip.branch in self.wanted
 
     def _worth(self, state: str, task: Task) -> int:
         if task.fills:

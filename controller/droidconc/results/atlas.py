@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from droidconc.model.event import Event
 from droidconc.model.expr import negate
+from droidconc.model.formula import formula
 from droidconc.model.place import Place, place_of
 from droidconc.model.step import Step
 from droidconc.runner.pictures import MAX_PLACES, Camera
-from droidconc.ui.formula import formula
 
 MAP = "map.json"
 _TWO_WAYS = {"taken": "not", "not": "taken"}

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from droidconc.dex.names import MethodRef, descriptor_of
 from droidconc.dex.program import Program
 from droidconc.model.expr import Expr, Value
+from droidconc.model.formula import formula, literal, object_name, place_name, short_name
 from droidconc.model.step import SCREEN, WIDGETS, WORLD, Write, label_of
 from droidconc.results.files import FORMAT
 from droidconc.results.trace import event_to_json
 from droidconc.trace.journal import Entry
-from droidconc.ui.formula import formula, literal, object_name, place_name, short_name
 
 _DIGESTS = {SCREEN: "the layout", WIDGETS: "what the widgets show", WORLD: "library state"}
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from droidconc.model.formula import place_name
 from droidconc.trace.journal import Entry
 from droidconc.ui.entries import Constraint, Describer, constraints, method_name, site_name
-from droidconc.ui.formula import place_name
 from droidconc.ui.text import plain
 
 _MAX_ROWS = 400  # In each section.

@@ -9,9 +9,9 @@ from rich.table import Table
 from rich.text import Text
 
 from droidconc.model.event import Event
+from droidconc.model.formula import place_name
 from droidconc.trace.journal import Entry
 from droidconc.ui.entries import effect, method_name, values_read
-from droidconc.ui.formula import place_name
 from droidconc.ui.text import counted, plain
 from droidconc.ui.tui.state import ASKED, Pane, State
 
