@@ -1,5 +1,7 @@
 """auto against the baselines: branches covered for the same budget of events, as means over seeds."""
 
+import json
+from pathlib import Path
 from statistics import geometric_mean, mean
 from typing import Any
 
@@ -13,15 +15,13 @@ def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--events", type=int, default=3000)
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--keep", type=Path, help="a folder for the runs' summaries; those in it are not run again")
     arguments = parser.parse_args()
     print_head("App", "Branches", "monkey", "crawl", "auto", "To monkey", "To crawl", "Equal time", "Cost to match")
     ratios = []
     for apk in apks_in(arguments):
         monkey, crawl, auto = (
-            [
-                droidconc("explore", apk, "--strategy", strategy, "--events", arguments.events, "--seed", seed)
-                for seed in range(arguments.seeds)
-            ]
+            [_run(apk, strategy, seed, arguments.events, arguments.keep) for seed in range(arguments.seeds)]
             for strategy in ("monkey", "crawl", "auto")
         )
         seconds = min(run["seconds"] for run in (*crawl, *auto))
@@ -36,6 +36,17 @@ def main() -> None:
         counts = (f"{_covered(runs):.0f}" for runs in (monkey, crawl, auto))
         print_row([apk.stem, auto[0]["branches"]["total"], *counts, *(f"{ratio:.2f}" for ratio in ratios[-1])])
     print_row(["Geometric mean", *[""] * 4, *(f"{geometric_mean(column):.2f}" for column in zip(*ratios, strict=True))])
+
+
+def _run(apk: Path, strategy: str, seed: int, events: int, keep: Path | None) -> dict[str, Any]:
+    kept = keep and keep / f"{apk.stem}.{strategy}.{events}.{seed}.json"
+    if kept and kept.exists():
+        return dict(json.loads(kept.read_text()))
+    summary = droidconc("explore", apk, "--strategy", strategy, "--events", events, "--seed", seed, "--no-minimize")
+    if kept:
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.write_text(json.dumps(summary))
+    return summary
 
 
 def _covered(runs: Runs) -> float:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from itertools import count
 
 from droidconc.explore.actions import Action
 from droidconc.explore.path import Path, with_inputs
@@ -22,6 +21,7 @@ _PREMISES_DROPPED = 6
 _ITERATIONS = 24  # Of a loop, whose branches count apart: a code is checked a character at a time.
 _VALUES = 24  # Of an index or a switch.
 _LONGEST_ROUTE = 8
+_LIFETIME = 800  # In events. A flip holds on to its whole path, so an old one is dropped until it is met again.
 
 
 class Tactic(IntEnum):
@@ -40,7 +40,7 @@ _WORTHS = (0.25, 0.08, 0.04, 0.03, 0.02)  # For each tactic, the chance of a new
 @dataclass(order=True)
 class Flip:
     tactic: Tactic
-    age: int  # The latest comes first, as the walk is still near it.
+    age: tuple[int, int]  # The latest comes first, as the walk is still near it.
     path: Path = field(compare=False)
     actions: Sequence[Action] = field(compare=False)
     depth: int = field(compare=False)  # Among the decisions of the path's last event.
@@ -57,7 +57,7 @@ class Flips:
     def __init__(self, solver: Solver) -> None:
         self._solver = solver
         self._queue: list[Flip] = []
-        self._serial = count()
+        self._events = 0
         self._seen: dict[tuple[str, int], dict[str, Expr]] = {}  # The arms of each visit to each site.
         self._arms: set[tuple[str, str]] = set()
         self._queued: set[tuple[str, int]] = set()
@@ -69,6 +69,10 @@ class Flips:
         self._uses: Counter[tuple[str, Tactic]] = Counter()
 
     def observe(self, path: Path, actions: Sequence[Action]) -> None:
+        self._events += 1
+        if self._events % _LIFETIME == 0:
+            self._queue = sorted(flip for flip in self._queue if -flip.age[0] > self._events - _LIFETIME)
+            self._queued = {flip.key for flip in self._queue}
         self._arms.update(decision[:2] for decision in path.step.decisions)
         self._arms.update((site, arm) for site, _, arm in (branch.rpartition(":") for branch in path.step.branches))
         visits: Counter[str] = Counter()
@@ -78,7 +82,9 @@ class Flips:
             self._seen.setdefault(key, {})[arm] = condition
             if key not in self._queued and visits[site] <= _ITERATIONS and self._is_open(key, arm):
                 is_new = (site, _OPPOSITE.get(arm, "")) not in self._arms and not site.endswith("!pin")
-                flip = Flip(Tactic.SOLVE if is_new else Tactic.VARY, -next(self._serial), path, (*actions,), depth, key)
+                flip = Flip(
+                    Tactic.SOLVE if is_new else Tactic.VARY, (-self._events, -depth), path, (*actions,), depth, key
+                )
                 if flip.shape not in self._hopeless:
                     self._queued.add(key)
                     heapq.heappush(self._queue, flip)
