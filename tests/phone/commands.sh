@@ -33,10 +33,14 @@ case "$command $*" in
   "pm list permissions -g -d")
     printf '%s\n' "Dangerous Permissions:" "" group:android.permission-group.CAMERA "" \
       group:android.permission-group.UNDEFINED "  permission:android.permission.CAMERA" "" ungrouped: ;;
-  "pm install "*)
+  "pm install-create "*) rm -rf /phone/session && mkdir /phone/session && echo "Success: created install session [7]" ;;
+  "pm install-write -S "*" 7 "*) cp "$6" "/phone/session/$5" && echo "Success: streamed $3 bytes" ;;
+  "pm install-abandon 7") rm -rf /phone/session && echo Success ;;
+  "pm install-commit 7")
     [ ! -e /phone/refusal ] || fail 1 "Failure [$(cat /phone/refusal)]"
     package=$(cat /phone/installing)
-    mkdir -p "/data/app/$package" "/data/user/0/$package" && cp "$4" "/data/app/$package/base.apk" && echo Success ;;
+    mkdir -p "/data/app/$package" "/data/user/0/$package" && mv /phone/session/0.apk /phone/session/base.apk &&
+      mv /phone/session/* "/data/app/$package" && echo Success ;;
   "pm grant "* | "pm revoke "*)
     known "$2"
     case $3 in

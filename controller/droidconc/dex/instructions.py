@@ -171,6 +171,37 @@ def decode(code: bytes) -> list[Instruction]:
     return instructions
 
 
+def _table_of(opcode: int, name: str) -> str | None:
+    if name == "const-string":
+        return "string"
+    if name in ("const-class", "check-cast", "instance-of", "new-instance"):
+        return "type"
+    if name in ("iget", "iput", "sget", "sput"):
+        return "field"
+    return "method" if name.startswith("invoke-") and opcode < 0xFA else None
+
+
+# By opcode: the size, and the table that the instruction's second unit is an index into.
+_SHAPES = [(_OPCODES[op][1], _table_of(op, _OPCODES[op][0])) if op in _OPCODES else (1, None) for op in range(256)]
+_JUMBO_STRING = 0x1B
+
+
+def indices(code: bytes) -> set[tuple[str, int]]:
+    """The strings, types, fields and methods that some code names. It is many times quicker than `decode`."""
+    units = memoryview(code).cast("H")
+    found = set()
+    offset, end = 0, len(units) - 1
+    while offset < end:
+        unit = units[offset]
+        size, table = _SHAPES[unit & 255]
+        if table:
+            found.add((table, units[offset + 1] | (units[offset + 2] << 16 if unit & 255 == _JUMBO_STRING else 0)))
+        elif unit in (_PACKED_SWITCH, _SPARSE_SWITCH, _ARRAY_DATA):
+            size = _payload_size(units, offset)
+        offset += size
+    return found
+
+
 def _payload_size(units: Sequence[int], offset: int) -> int:
     kind, count = units[offset : offset + 2]
     if kind == _ARRAY_DATA:

@@ -52,6 +52,9 @@ class Manifest:
     components: tuple[Component, ...]
     target_sdk: int = 1
     process: str = ""  # If the application names one.
+    version: str = ""
+    split: str = ""  # Its name; "" for a base APK.
+    needs_splits: bool = False
 
     @property
     def activities(self) -> list[str]:
@@ -93,6 +96,9 @@ def parse_manifest(data: bytes) -> Manifest:
 
     sdk = next(map(_attributes, root.findall("uses-sdk")), {})
     application = next(iter(_names(root, "application")), None)
+    settings = _attributes(root) | next(map(_attributes, root.findall("application")), {})
+    marks = {each.get("name"): each.get("value") for each in map(_attributes, root.findall("application/meta-data"))}
+    required = (settings.get("isSplitRequired"), marks.get("com.android.vending.splits.required"))
     return Manifest(
         package=package,
         application=qualify(application) if application else None,
@@ -100,6 +106,9 @@ def parse_manifest(data: bytes) -> Manifest:
         components=tuple(component(each) for each in root.findall("application/*") if each.tag in _TAGS),
         process=next(map(_attributes, root.findall("application")), {}).get("process", ""),
         target_sdk=_number(sdk.get("targetSdkVersion", sdk.get("minSdkVersion")), 1),
+        version=settings.get("versionCode", ""),
+        split=root.get("split", ""),
+        needs_splits="true" in required or bool(settings.get("requiredSplitTypes")),
     )
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from droidconc.dex.damage import parses
-from droidconc.dex.instructions import Instruction, decode
+from droidconc.dex.instructions import Instruction, decode, indices
 from droidconc.dex.names import FieldRef, MethodRef
 
 _NO_INDEX = 0xFFFFFFFF
@@ -22,6 +22,7 @@ class Access(IntEnum):
     PROTECTED = 0x4
     STATIC = 0x8
     INTERFACE = 0x200
+    SYNTHETIC = 0x1000
 
 
 class TryBlock(NamedTuple):
@@ -101,6 +102,14 @@ class DexFile:
         _, result, parameters = struct.unpack_from("<3I", self.data, self._proto_ids + 12 * proto)
         signature = f"({''.join(self.types(parameters))}){self.type(result)}"
         return MethodRef(self.type(owner), self.string(name), signature)
+
+    @parses
+    def class_in(self, table: str, index: int) -> str:
+        """The type itself, or the owner of the field or method."""
+        if table != "type":
+            start = self._field_ids if table == "field" else self._method_ids
+            (index,) = struct.unpack_from("<H", self.data, start + 8 * index)
+        return self.type(index)
 
     @parses
     def types(self, offset: int) -> list[str]:
@@ -209,6 +218,13 @@ class Method:
             for first, length, offset in struct.iter_unpack("<IHH", data[table:handlers])
         ]
         return Code(registers, ins, decode(data[start : start + 2 * size]), tries)
+
+    @parses
+    def mentions(self) -> set[tuple[str, int]]:
+        """The tables and indices that its code names."""
+        data = self.owner.dex.data
+        (size,) = struct.unpack_from("<I", data, self._code + 12)
+        return indices(data[self._code + 16 : self._code + 16 + 2 * size])
 
     @parses
     def lines(self) -> list[tuple[int, int]]:

@@ -194,5 +194,5 @@ def open_app(
     apk = open_apk(path)
     chosen = choose_scope(apk.program, apk.manifest, scope)
     steering = steering.fitted(apk.manifest)
-    with closing(Sandbox(path, check_jni=check_jni, denied=steering.denied)) as target:
+    with closing(Sandbox(*apk.files, check_jni=check_jni, denied=steering.denied)) as target:
         yield AppRunner(apk, chosen, target, summaries or Summaries(), seed, steering)

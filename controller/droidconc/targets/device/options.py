@@ -17,5 +17,9 @@ class DeviceOptions:
 
 def is_package(target: str) -> bool:
     """Whether a TARGET names an installed app, as opposed to a file."""
-    is_archive = target.lower().endswith((".apk", ".apks", ".xapk", ".aab", ".zip"))
-    return PACKAGE.fullmatch(target) is not None and not is_archive and not Path(target).is_file()
+    is_archive = target.lower().endswith((".apk", ".apks", ".xapk", ".apkm", ".aab", ".zip"))
+    return PACKAGE.fullmatch(target) is not None and not is_archive and not _holds_apk(Path(target))
+
+
+def _holds_apk(path: Path) -> bool:
+    return path.is_file() or any(path.glob("*.apk"))

@@ -1,7 +1,6 @@
 """The app as the device's package manager holds it."""
 
 import difflib
-import hashlib
 import re
 import shlex
 import sys
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from droidconc.cache import cached
 from droidconc.dex.apk import Apk
+from droidconc.dex.archives import sha256_of
 from droidconc.errors import InputError, TargetError
 from droidconc.targets.device.keeper import Keeper
 from droidconc.targets.device.phone import Phone
@@ -33,9 +33,8 @@ def apk_paths(phone: Phone, package: str) -> list[str]:
 def pull_apks(phone: Phone, package: str) -> list[Path]:
     def pull(path: str, checksum: str | None, scratch: Path) -> Path:
         phone.pull(path, copy := scratch / "copy.apk")
-        with copy.open("rb") as stream:
-            if hashlib.file_digest(stream, "sha256").hexdigest() != checksum:
-                raise TargetError(f"the copy of {path} differs from the one on {phone.serial}; try again")
+        if sha256_of(copy) != checksum:
+            raise TargetError(f"the copy of {path} differs from the one on {phone.serial}; try again")
         return copy
 
     checksums = {path: phone.checksum(path) for path in apk_paths(phone, package)}
@@ -43,16 +42,29 @@ def pull_apks(phone: Phone, package: str) -> list[Path]:
 
 
 def install(phone: Phone, apk: Apk) -> None:
-    """Installs the file as it is, unless the device has it already. An earlier version's data is kept."""
+    """Installs the files as they are, unless the device has them already. An earlier version's data is kept."""
     installed = _listed(phone, ["pm", "path", apk.manifest.package])
-    if installed and phone.checksum(installed[0]) == apk.sha256:
+    if {*map(phone.checksum, installed)} == {*map(sha256_of, apk.files)}:
         return
     print(f"Installing {apk.manifest.package} on {phone.serial}. It stays installed.", file=sys.stderr)
-    phone.push(apk.path, _STAGED_APK)
-    output = phone.run(["pm", "install", "-r", "-t", _STAGED_APK], timeout=_SLOW_SECONDS).output
-    phone.run(["rm", "-f", _STAGED_APK])
-    if "Success" not in output.splitlines():
-        raise TargetError(f"{phone.serial} refuses {apk.path}: {(output.splitlines() or ['no reason given'])[-1]}")
+
+    def pm(*words: str) -> str:
+        last = (phone.run(["pm", *words], timeout=_SLOW_SECONDS).output.splitlines() or ["no reason given"])[-1]
+        if not last.startswith("Success"):
+            raise TargetError(f"{phone.serial} refuses {apk.manifest.package}: {last}")
+        return last
+
+    session = pm("install-create", "-r", "-t").rpartition("[")[2].partition("]")[0]
+    try:
+        for number, file in enumerate(apk.files):
+            phone.push(file, _STAGED_APK)
+            pm("install-write", "-S", str(file.stat().st_size), session, f"{number}.apk", _STAGED_APK)
+        pm("install-commit", session)
+    except BaseException:
+        phone.try_once(["pm", "install-abandon", session])
+        raise
+    finally:
+        phone.try_once(["rm", "-f", _STAGED_APK])
 
 
 def set_permissions(keeper: Keeper, package: str, permissions: Sequence[str], denied: Sequence[str]) -> None:

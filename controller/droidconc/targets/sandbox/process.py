@@ -16,18 +16,19 @@ from droidconc.targets.sandbox.image import API, image
 START_SECONDS = 60
 _LOG_LINES = 400
 _LINE_BYTES = 2000
-_APK = "/data/app/base.apk"
 
 
 class SandboxProcess:
     """Starts at once, and boots Android while the caller goes on. It ends with the caller's process."""
 
-    def __init__(self, apk: Path, *, check_jni: bool = False, api: int = API, denied: Sequence[str] = ()) -> None:
+    def __init__(self, *apks: Path, check_jni: bool = False, api: int = API, denied: Sequence[str] = ()) -> None:
+        """`apks` are the base APK and its splits."""
         confine.check_tracing()
         system = image(api)
         flags = [*["-Xcheck:jni"] * check_jni, f"-Ddroidconc.denied={','.join(denied)}"]
-        java = system.java(*flags, "droidconc.host.Main", "serve", _APK)
-        command = confine.command(java, system.files | {_APK: apk.absolute()})
+        files = {f"/data/app/{f'split_{at}' if at else 'base'}.apk": apk.absolute() for at, apk in enumerate(apks)}
+        java = system.java(*flags, "droidconc.host.Main", "serve", *files)
+        command = confine.command(java, system.files | files)
         self._lines: deque[str] = deque(maxlen=_LOG_LINES)
         self._attachable = False
         self._started = threading.Event()

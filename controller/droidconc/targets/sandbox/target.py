@@ -15,8 +15,8 @@ class Sandbox:
     spawned = True
     unseen = frozenset[str]()
 
-    def __init__(self, apk: Path, *, check_jni: bool = False, denied: Sequence[str] = ()) -> None:
-        self._start = partial(SandboxProcess, apk, check_jni=check_jni, denied=denied)
+    def __init__(self, *apks: Path, check_jni: bool = False, denied: Sequence[str] = ()) -> None:
+        self._start = partial(SandboxProcess, *apks, check_jni=check_jni, denied=denied)
         self._process = self._start()
         self._used = False
 

@@ -13,6 +13,7 @@ import droidconc.host.Device;
 import droidconc.runtime.Life;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The device: one installed app, and the process and system services of its current life. */
 public final class Phone implements Device {
@@ -42,9 +43,9 @@ public final class Phone implements Device {
   }
 
   @Override
-  public void install(Path apk) throws IOException {
-    app = App.parse(apk);
-    classes = new DexClasses(apk, getClass().getClassLoader());
+  public void install(List<Path> apks) throws IOException {
+    app = App.parse(apks.getFirst().getParent());
+    classes = new DexClasses(apks, getClass().getClassLoader());
     storage = new Storage(app.name());
   }
 

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -11,13 +12,16 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class DexClasses {
   private final Program program;
   private final ClassLoader parent;
-  private final URL archive;
+  private final URL[] archives;
   private final Map<String, byte[]> translated = new ConcurrentHashMap<>();
 
-  public DexClasses(Path apkOrJar, ClassLoader parent) throws IOException {
-    this.program = new Program(apkOrJar, parent);
+  public DexClasses(List<Path> apksOrJars, ClassLoader parent) throws IOException {
+    this.program = new Program(apksOrJars, parent);
     this.parent = parent;
-    this.archive = apkOrJar.toUri().toURL();
+    this.archives = new URL[apksOrJars.size()];
+    for (int i = 0; i < archives.length; i++) {
+      archives[i] = apksOrJars.get(i).toUri().toURL();
+    }
   }
 
   /** A loader with fresh statics, like a new process. Translations are shared between loaders. */
@@ -31,7 +35,7 @@ public final class DexClasses {
     }
 
     Loader() {
-      super(new URL[] {archive}, parent);
+      super(archives, parent);
     }
 
     /** The app comes first, so that the libraries it bundles win over the host's own copies. */
@@ -64,7 +68,7 @@ public final class DexClasses {
     /** The default text holds an identity hash, which differs between lives. */
     @Override
     public String toString() {
-      return "dalvik.system.PathClassLoader[" + archive.getPath() + "]";
+      return "dalvik.system.PathClassLoader[" + archives[0].getPath() + "]";
     }
 
     private byte[] translate(Program.AppClass found) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,7 +18,7 @@ import org.jf.dexlib2.dexbacked.DexBackedMethod;
 import org.jf.dexlib2.iface.Method;
 import org.jf.dexlib2.iface.reference.MethodReference;
 
-/** The classes in an archive's DEX files, and the questions about them that translation asks. */
+/** The classes in some archives' DEX files, and the questions about them that translation asks. */
 final class Program {
   /** Packages in which a device's boot class path wins. D8 bundles stubs of some of their classes. */
   private static final Pattern PLATFORM = Pattern.compile(
@@ -34,13 +35,16 @@ final class Program {
   private final ClassLoader framework;
   private Nesting nesting;
 
-  Program(Path archive, ClassLoader framework) throws IOException {
+  Program(List<Path> archives, ClassLoader framework) throws IOException {
     this.framework = framework;
-    try (ZipFile zip = new ZipFile(archive.toFile())) {
-      ZipEntry entry = zip.getEntry("classes.dex");
-      for (int ordinal = 0; entry != null; entry = zip.getEntry("classes" + (++ordinal + 1) + ".dex")) {
-        for (DexBackedClassDef def : parse(zip.getInputStream(entry).readAllBytes()).getClasses()) {
-          classes.putIfAbsent(def.getType(), new AppClass(def, ordinal));
+    int ordinal = 0;
+    for (Path archive : archives) {
+      try (ZipFile zip = new ZipFile(archive.toFile())) {
+        ZipEntry entry = zip.getEntry("classes.dex");
+        for (int next = 2; entry != null; entry = zip.getEntry("classes" + next++ + ".dex"), ordinal++) {
+          for (DexBackedClassDef def : parse(zip.getInputStream(entry).readAllBytes()).getClasses()) {
+            classes.putIfAbsent(def.getType(), new AppClass(def, ordinal));
+          }
         }
       }
     }

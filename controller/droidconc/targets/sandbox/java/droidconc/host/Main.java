@@ -3,9 +3,11 @@ package droidconc.host;
 import droidconc.link.FrameworkLoader;
 import droidconc.runtime.Life;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
- * The sandbox's process. {@code serve APK} installs an app and waits for the agent. {@code rehearse JAR} runs no app:
+ * The sandbox's process. {@code serve APK...} installs an app and waits for the agent. {@code rehearse JAR} runs no app:
  * it saves the framework classes that a start needs, already linked.
  */
 public final class Main {
@@ -17,18 +19,18 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    Path file = Path.of(arguments[1]);
-    onMainThread(arguments[0].equals("serve") ? () -> serve(file) : () -> rehearse(file));
+    List<Path> files = Stream.of(arguments).skip(1).map(Path::of).toList();
+    onMainThread(arguments[0].equals("serve") ? () -> serve(files) : () -> rehearse(files.getFirst()));
   }
 
-  private static void serve(Path apk) throws Exception {
+  private static void serve(List<Path> apks) throws Exception {
     // The controller waits for this line: from here on, JNI can be used.
     System.out.println("attachable");
     if (System.out.checkError()) {
       throw new IllegalStateException("the controller died before bubblewrap could arrange to die with it");
     }
     Device device = boot(new FrameworkLoader(FRAMEWORK, LINKED, API));
-    device.install(apk);
+    device.install(apks);
     Bridge.connect(device);
     Bridge.awaitAgent();
     while (true) {

@@ -15,6 +15,9 @@ public record App(PackageParser.Package manifest) {
     ApplicationInfo info = manifest.applicationInfo;
     info.uid = UID;
     info.sourceDir = info.publicSourceDir = manifest.baseCodePath;
+    info.splitNames = manifest.splitNames;
+    info.splitSourceDirs = info.splitPublicSourceDirs = manifest.splitCodePaths;
+    info.privateFlags &= ~ApplicationInfo.PRIVATE_FLAG_ISOLATED_SPLIT_LOADING; // One loader holds all the splits.
     info.nativeLibraryDir = "/data/app/lib";
     info.initForUser(0);
     // The screen is the same for all apps: none is scaled as if it predated large or dense screens.
@@ -22,9 +25,9 @@ public record App(PackageParser.Package manifest) {
     info.processName = manifest.packageName;
   }
 
-  public static App parse(Path apk) throws IOException {
+  public static App parse(Path folder) throws IOException {
     try {
-      return new App(new PackageParser().parsePackage(apk.toFile(), 0));
+      return new App(new PackageParser().parsePackage(folder.toFile(), 0));
     } catch (PackageParser.PackageParserException error) {
       throw new IOException("Android cannot install this app: " + error.getMessage(), error);
     }
