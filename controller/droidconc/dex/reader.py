@@ -23,6 +23,7 @@ class Access(IntEnum):
     STATIC = 0x8
     INTERFACE = 0x200
     SYNTHETIC = 0x1000
+    CONSTRUCTOR = 0x10000
 
 
 class TryBlock(NamedTuple):
@@ -152,6 +153,12 @@ class Class:
     def fields(self) -> frozenset[FieldRef]:
         return frozenset(self.dex.field(index) for index in self._declared[0])
 
+    @property
+    def may_be_merged(self) -> bool:
+        """Whether R8 may have made it of several classes, which it then tells apart by a number in a hidden field."""
+        hidden = (index for index, access in self._declared[0].items() if access & Access.SYNTHETIC)
+        return any(self.dex.field(index).type == "I" for index in hidden)
+
     @cached_property
     def methods(self) -> dict[str, "Method"]:
         """By name and prototype."""
@@ -163,8 +170,8 @@ class Class:
 
     @cached_property
     @parses
-    def _declared(self) -> tuple[list[int], list["Method"]]:
-        fields: list[int] = []
+    def _declared(self) -> tuple[dict[int, int], list["Method"]]:
+        fields: dict[int, int] = {}
         methods: list[Method] = []
         if not self._members:
             return fields, methods
@@ -175,7 +182,7 @@ class Class:
                 index += read()
                 access = read()
                 if position < 2:
-                    fields.append(index)
+                    fields[index] = access
                 else:
                     methods.append(Method(self, index, access, read()))
         return fields, methods

@@ -1,37 +1,20 @@
 """The scope: the app's own classes, as opposed to the libraries that it bundles. Only they are shadowed and counted."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import accumulate
+from os.path import commonprefix
+from typing import Any
 
 from droidconc.dex.manifest import Manifest
-from droidconc.dex.names import MethodRef, name_of
+from droidconc.dex.mapping import Mapping
+from droidconc.dex.names import MethodRef, name_of, package_of
+from droidconc.dex.ownership import own_classes
 from droidconc.dex.program import Program
 from droidconc.dex.reader import Access, Class, Method
 from droidconc.errors import InputError
-
-# Packages whose components turn up in the manifests of apps that merely use them.
-_LIBRARIES = (
-    "android.",
-    "androidx.",
-    "java.",
-    "javax.",
-    "kotlin.",
-    "kotlinx.",
-    "com.google.ads.",
-    "com.google.android.datatransport.",
-    "com.google.android.gms.",
-    "com.google.android.material.",
-    "com.google.android.play.",
-    "com.google.firebase.",
-    "com.android.billingclient.",
-    "com.crashlytics.",
-    "com.facebook.",
-    "com.squareup.",
-    "io.sentry.",
-    "leakcanary.",
-    "org.acra.",
-)
 
 MARK = "at"  # In place of an arm, where an id names an instruction that is no branch.
 
@@ -41,8 +24,10 @@ def branch_id(method: MethodRef, offset: int, arm: str) -> str:
 
 
 class Scope:
-    def __init__(self, program: Program, classes: Sequence[Class]) -> None:
+    def __init__(self, program: Program, classes: Sequence[Class], mapping: Mapping, basis: str) -> None:
         self.program = program
+        self.mapping = mapping
+        self.basis = basis  # What chose the classes: option, names, mapping or references.
         self.classes = {definition.descriptor: definition for definition in classes}
         # The instructions, as method id and offset, that Steps are to report. Fill it before the app first runs.
         self.marks: set[tuple[int, int]] = set()
@@ -54,6 +39,19 @@ class Scope:
         """Those that have code."""
         for definition in self.classes.values():
             yield from (method for method in definition.declared_methods if method.has_code)
+
+    def summary(self) -> dict[str, Any]:
+        """`names` are the packages that lie wholly in the scope, and the classes beside them."""
+        mixed = {""}
+        for package in {package_of(each) for each in self.program.classes if each not in self.classes}:
+            mixed.update(_enclosing(package))
+        groups = defaultdict(list)
+        for each in self.classes:
+            whole = next((package for package in _enclosing(package_of(each)) if package not in mixed), None)
+            groups[whole].append(name_of(each))
+        names = groups.pop(None, []) + [f"{commonprefix(group).rpartition('.')[0]}.*" for group in groups.values()]
+        methods = sum(1 for _ in self.methods())
+        return {"basis": self.basis, "classes": len(self.classes), "methods": methods, "names": sorted(names)}
 
     @staticmethod
     def entries(definition: Class) -> list[Method]:
@@ -85,26 +83,32 @@ class Scope:
         )
 
 
-def choose_scope(program: Program, manifest: Manifest | None, globs: Sequence[str] = ()) -> Scope:
-    """The classes whose dotted names match `globs`, or by default those of the app's own packages.
+def choose_scope(
+    program: Program, manifest: Manifest | None, globs: Sequence[str] = (), mapping: Mapping | None = None
+) -> Scope:
+    """The classes whose dotted names match `globs`, or by default the app's own.
 
-    A glob that starts with `!` takes classes out of either.
+    A glob that starts with `!` takes classes out of either. With a mapping, globs match the source's names too.
     """
+    mapping = mapping or Mapping()
     wanted = [glob for glob in globs if not glob.startswith("!")]
     unwanted = [glob[1:] for glob in globs if glob.startswith("!")]
     named = {name_of(descriptor): definition for descriptor, definition in program.classes.items()}
+
+    def matches(name: str, patterns: Sequence[str]) -> bool:
+        return _matches(name, patterns) or _matches(mapping.original(name), patterns)
+
     for glob in wanted:
-        if not any(_matches(name, [glob]) for name in named):
+        if not any(matches(name, [glob]) for name in named):
             raise InputError(f"--scope {glob} matches no class; it takes dotted names, such as com.example.*")
     if wanted or manifest is None:
-        names = [name for name in named if _matches(name, wanted)]
+        chosen, basis = {each for name, each in named.items() if matches(name, wanted)}, "option"
     else:
-        packages = _own_packages(manifest)
-        names = [name for name in named if name.startswith(packages)]
-    classes = [named[name] for name in names if not _matches(name, unwanted)]
+        chosen, basis = own_classes(program, manifest, mapping)
+    classes = [each for name, each in named.items() if each in chosen and not matches(name, unwanted)]
     if not classes:
         raise InputError("the scope holds no class; choose the app's own packages with --scope")
-    return Scope(program, classes)
+    return Scope(program, classes, mapping, basis)
 
 
 def _matches(name: str, globs: Sequence[str]) -> bool:
@@ -112,9 +116,5 @@ def _matches(name: str, globs: Sequence[str]) -> bool:
     return any(fnmatchcase(name, glob) or name.startswith((f"{glob}.", f"{glob}$")) for glob in globs)
 
 
-def _own_packages(manifest: Manifest) -> tuple[str, ...]:
-    classes = [each.implementation for each in manifest.components] + [manifest.application or "android."]
-    own = [name for name in classes if not name.startswith(_LIBRARIES)]
-    if manifest.launcher:
-        own.append(manifest.launcher.implementation)
-    return (f"{manifest.package}.", *{name[: name.rfind(".") + 1] or name for name in own})
+def _enclosing(package: str) -> Iterator[str]:
+    return accumulate(package.split("."), lambda outer, inner: f"{outer}.{inner}")

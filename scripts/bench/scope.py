@@ -1,0 +1,34 @@
+"""The scope chosen without names, against the truth. Beside each NAME.apk lies its mapping, as NAME.txt.
+
+A method is the app's if the mapping shows that it holds code from the app's own packages.
+"""
+
+from statistics import mean
+
+from droidconc.dex.apk import open_apk
+from droidconc.dex.mapping import load_mapping
+from droidconc.dex.ownership import own_packages
+from droidconc.dex.scope import choose_scope
+from scripts.bench.common import apks_in, parser_for, print_head, print_row
+
+
+def main() -> None:
+    print_head("App", "Methods", "The app's", "Precision", "Recall")
+    scores = []
+    totals = [0, 0, 0]
+    for path in apks_in(parser_for(__doc__).parse_args()):
+        apk = open_apk(path)
+        mapping, roots = load_mapping(path.with_suffix(".txt"), apk.program), own_packages(apk.manifest)
+        methods = list(choose_scope(apk.program, None, ["*"]).methods())
+        truth = {each for each in methods if any(name.startswith(roots) for name in mapping.names_of(each.ref))}
+        chosen = set(choose_scope(apk.program, apk.manifest).methods())
+        counts = (len(truth & chosen), len(chosen), len(truth))
+        totals = [total + count for total, count in zip(totals, counts, strict=True)]
+        scores.append((counts[0] / counts[1], counts[0] / counts[2]))
+        print_row([path.stem, len(methods), len(truth), *(f"{score:.0%}" for score in scores[-1])])
+    print_row(["Mean of the apps", "", "", *(f"{mean(column):.0%}" for column in zip(*scores, strict=True))])
+    print_row(["All methods", "", totals[2], f"{totals[0] / totals[1]:.0%}", f"{totals[0] / totals[2]:.0%}"])
+
+
+if __name__ == "__main__":
+    main()
