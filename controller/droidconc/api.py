@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from droidconc.config import load_config
+from droidconc.dex.mapping import load_mapping
 from droidconc.errors import DroidconcError, GoalMissedError, InputError, TargetError
 from droidconc.explore import strategies
 from droidconc.interchange.reading import read_trace
@@ -69,6 +70,7 @@ class App:
     devices: Sequence[DeviceOptions] = ()
     jobs: int | None = None
     ray: str | None = None
+    mapping: File | None = None
 
 
 def explore(
@@ -209,13 +211,15 @@ class _Job:
             fresh=any(each.fresh for each in app.devices) or None,
             scope=_listed(app.scope) or None,
             config=None if app.config is None else str(Path(app.config).absolute()),
+            mapping=None if app.mapping is None else str(Path(app.mapping).absolute()),
         ).checked()
         self.out, self._resumes = None if out is None else Path(out), resume
         if resume:
             self.options, self.out = resumed(self.options, self.out)
         self.devices = _devices(app.devices, self.options)
         config = load_config(Path(path) if (path := app.config or self.options.config) else None)
-        self.recipe = Recipe(target, self.options.scope or (), config, self.options.seed or 0)
+        mapping = load_mapping(Path(path) if (path := app.mapping or self.options.mapping) else None)
+        self.recipe = Recipe(target, self.options.scope or (), config, self.options.seed or 0, mapping=mapping)
 
     def need_restarts(self, what: str) -> None:
         steering = self.recipe.config.steering

@@ -18,7 +18,7 @@ def main() -> None:
     totals = [0, 0, 0]
     for path in apks_in(parser_for(__doc__).parse_args()):
         apk = open_apk(path)
-        mapping, roots = load_mapping(path.with_suffix(".txt"), apk.program), own_packages(apk.manifest)
+        mapping, roots = load_mapping(path.with_suffix(".txt")), own_packages(apk.manifest)
         methods = list(choose_scope(apk.program, None, ["*"]).methods())
         truth = {each for each in methods if any(name.startswith(roots) for name in mapping.names_of(each.ref))}
         chosen = set(choose_scope(apk.program, apk.manifest).methods())

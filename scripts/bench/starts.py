@@ -9,7 +9,7 @@ from droidconc.explore.choices import choices_among
 from droidconc.explore.crawl import crawl
 from droidconc.explore.path import Path as EventPath
 from droidconc.explore.walk import Walk
-from droidconc.model.crash import Crash
+from droidconc.model.crash import Crash, Identity
 from droidconc.model.event import PARAMETERS
 from droidconc.results.faults import environment_cause
 from droidconc.runner.app import open_app
@@ -19,7 +19,7 @@ from scripts.bench.common import apks_in, parser_for, print_head, print_row
 
 def survey(apk: Path, events: int) -> tuple[str, int, list[Crash]]:
     """Whether the app started, how many activities were seen, and the distinct failures."""
-    failures: dict[tuple[str, str], Crash] = {}
+    failures: dict[Identity, Crash] = {}
     activities = set()
 
     def observe(path: EventPath) -> None:
@@ -50,7 +50,7 @@ def main() -> None:
         except DroidconcError as error:
             print_row([apk.stem, "no", 0, error])
             continue
-        described = (environment_cause(each) or f"{each.exception} in {each.frame}" for each in failures)
+        described = (environment_cause(each) or each.title for each in failures)
         print_row([apk.stem, started, activities, "; ".join(described)])
         if arguments.stacks:
             (arguments.stacks / f"{apk.stem}.txt").write_text("\n".join(each.stack for each in failures))

@@ -1,4 +1,4 @@
-"""What an app finds in the sandbox. The scenarios are in the fixture's Scenarios.java."""
+"""What an app finds in the sandbox. The scenarios are in the fixture's Scenarios.java and Needs.java."""
 
 import pytest
 
@@ -28,6 +28,13 @@ JOURNALS = {
     "orphan": "BadTokenException",
     "draw": "view [0,0][30,20];surface 50x40",
     "clock": "100 100;200 200;300 300",
+    "network": "DISCONNECTED 0;IOException",
+    "managers": "0;[];1;1",
+    "hardware": "1;640",
+    "keys": "false;20",
+    "self": "CN=droidconc;true",
+    "weekday": "Thursday c",
+    "job": "one;two;left 0",
 }
 
 

@@ -30,6 +30,7 @@ def explore(
     ray: options.Ray = None,
     no_minimize: options.NoMinimize = False,
     scope: options.Scope = None,
+    mapping: options.MappingFile = None,
     config: options.ConfigFile = None,
     out: options.Out = None,
     resume: options.Resume = False,
@@ -40,7 +41,7 @@ def explore(
     from droidconc.cli import running
 
     result = api.explore(
-        api.App(target, scope, config, devices.chosen, jobs, ray),
+        api.App(target, scope, config, devices.chosen, jobs, ray, mapping),
         strategy=strategy,
         k=bound,
         prune=options.listed(prune),

@@ -46,6 +46,7 @@ def minimize(
     jobs: options.Jobs = None,
     ray: options.Ray = None,
     scope: options.Scope = None,
+    mapping: options.MappingFile = None,
     config: options.ConfigFile = None,
     out: options.Out = None,
     as_json: options.Json = False,
@@ -59,7 +60,7 @@ def minimize(
         raise InputError("give only one of --crash, --activity and --branch")
     parameters = api.Parameters(parts, trials, threshold or -(-9 * trials // 10), round_size, confidence)
     result = api.minimize(
-        api.App(target, scope, config, devices.chosen, jobs, ray),
+        api.App(target, scope, config, devices.chosen, jobs, ray, mapping),
         source,
         activity=activity,
         branch=branch,

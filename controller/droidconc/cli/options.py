@@ -23,6 +23,9 @@ Scope = Annotated[
     list[str] | None,
     Option(metavar="GLOB", help="The classes to shadow and count, such as com.example.*; !GLOB leaves some out."),
 ]
+MappingFile = Annotated[
+    Path | None, Option("--mapping", metavar="FILE", help="The mapping.txt of a minified build, for readable names.")
+]
 ConfigFile = Annotated[Path | None, Option("--config", metavar="FILE", help="A TOML file of settings.")]
 Jobs = Annotated[int | None, Option(min=1, max=1024, metavar="N", help="Run this many sandboxes at once.")]
 Ray = Annotated[str | None, Option(metavar="ADDRESS", help="Use the sandboxes or devices of this Ray cluster.")]

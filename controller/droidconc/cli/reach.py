@@ -27,6 +27,7 @@ def reach(
     ray: options.Ray = None,
     no_minimize: options.NoMinimize = False,
     scope: options.Scope = None,
+    mapping: options.MappingFile = None,
     config: options.ConfigFile = None,
     out: options.Out = None,
     resume: options.Resume = False,
@@ -37,7 +38,7 @@ def reach(
     from droidconc.cli import running
 
     result = api.reach(
-        api.App(target, scope, config, devices.chosen, jobs, ray),
+        api.App(target, scope, config, devices.chosen, jobs, ray, mapping),
         locations or (),
         missed_by=missed_by or (),
         kinds=options.listed(kinds),

@@ -8,6 +8,8 @@ from typing import Any, NoReturn
 
 import typer
 
+from droidconc.errors import TargetError
+from droidconc.results.faults import LAUNCH
 from droidconc.results.files import FORMAT
 from droidconc.results.result import Result
 from droidconc.runner.budget import Budget
@@ -43,4 +45,8 @@ def conclude(
         print(json.dumps({**result.summary, "format": FORMAT, "folder": str(result.folder)}))
     else:
         show(result)
+    if result.stopped != "interrupted" and not result.activities.reached:
+        for fault in result.environment_faults:
+            if LAUNCH in fault.blocked:
+                raise TargetError(f"the app cannot start here: {fault.cause}; its stack trace is in summary.json")
     raise typer.Exit(1 if result.crashes or goal_missed else INTERRUPTED if result.stopped == "interrupted" else 0)

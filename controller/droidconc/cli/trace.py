@@ -15,11 +15,13 @@ def trace(
     record: Annotated[Path | None, Option(metavar="FILE", help="Save what you do as a trace to replay.")] = None,
     seed: options.Seed = None,
     scope: options.Scope = None,
+    mapping: options.MappingFile = None,
     config: options.ConfigFile = None,
 ) -> None:
     """Watch what each event does while you use the app, and flip its branches. Piped, it prints JSON lines."""
     from droidconc.cli import tracing
     from droidconc.config import load_config
+    from droidconc.dex.mapping import load_mapping
     from droidconc.pool.recipe import Recipe
     from droidconc.trace.sources import DrivenApp
     from droidconc.trace.watched import WatchedApp
@@ -29,6 +31,8 @@ def trace(
     if len(devices.chosen) > 1:
         raise InputError("this command uses one device; give --device once")
     tracing.check_record(record)
-    recipe = Recipe(target, scope or (), load_config(config), seed or 0, next(iter(devices.chosen), None))
+    recipe = Recipe(
+        target, scope or (), load_config(config), seed or 0, next(iter(devices.chosen), None), load_mapping(mapping)
+    )
     with recipe(passive=True) as app:
         tracing.follow(app, WatchedApp(app) if devices.chosen else DrivenApp(app), target, glob, record)

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +23,12 @@ _MAP_ID = re.compile(r"^# pg_map_id: (\w+)", re.MULTILINE)
 _BUILT_WITH = re.compile(rb'~~R8\{[^}]*"pg-map-id":"(\w+)"')
 _FRAME = re.compile(r"^(\s+at )([^\s(]+)\.([^\s.(]+)\([^:()\n]*(?::(\d+))?\)$", re.MULTILINE)
 _THROWN = re.compile(r"^(\s*(?:Caused by: |Suppressed: )?)([\w.$]+)(?=:|$)", re.MULTILINE)
+
+
+class SourceLine(NamedTuple):
+    package: str
+    file: str
+    line: int
 
 
 class Origin(NamedTuple):
@@ -45,12 +51,13 @@ class Origin(NamedTuple):
 class Mapping:
     """Names are dotted. One that the file does not list stands for itself."""
 
-    def __init__(self, text: str = "") -> None:
+    def __init__(self, text: str = "", file: str = "") -> None:
+        self._file = file
         head, *rest = _CLASS.split(text)
-        self.id = found[1] if (found := _MAP_ID.search(head)) else None
+        self._id = found[1] if (found := _MAP_ID.search(head)) else None
         self._originals = dict(zip(rest[1::3], rest[0::3], strict=True))
         self._members = dict(zip(rest[1::3], rest[2::3], strict=True))
-        self._methods = cache(self._parse_methods)
+        self._methods: dict[str, dict[str, list[Origin]]] = {}
 
     def __bool__(self) -> bool:
         return bool(self._originals)
@@ -60,7 +67,9 @@ class Mapping:
 
     def origins(self, owner: str, name: str) -> list[Origin]:
         """Those of all the build's methods of this name."""
-        return self._methods(owner).get(name, [])
+        if owner not in self._methods:
+            self._methods[owner] = self._parse_methods(owner)
+        return self._methods[owner].get(name, [])
 
     def may_hold(self, owner: str, packages: Iterable[str]) -> bool:
         """A quick test of whether a class of the build has code from these packages of the source."""
@@ -82,6 +91,15 @@ class Mapping:
         owner = name_of(method.owner)
         return {each.dotted for each in self.origins(owner, method.name)} or {self._plain(owner, method.name)}
 
+    def source_lines(self, method: MethodRef, line: int) -> list[SourceLine]:
+        """Those whose code is on a line of the build."""
+        origins = self.origins(name_of(method.owner), method.name)
+        return [
+            SourceLine(each.owner.rpartition(".")[0], self.file_of(each.owner), each.source_line(line))
+            for each in origins
+            if line in each.lines
+        ]
+
     def file_of(self, original: str) -> str:
         outer = original.partition("$")[0]
         return self._files.get(original) or self._files.get(outer) or f"{outer.rpartition('.')[2]}.java"
@@ -102,11 +120,11 @@ class Mapping:
         return _FRAME.sub(frames, _THROWN.sub(lambda match: match[1] + self.original(match[2]), stack))
 
     def check(self, program: Program) -> None:
-        """Raises ValueError if this is the mapping of another build, whose names would all be wrong."""
+        """Refuses the mapping of another build, whose names would all be wrong."""
         built_with = {found[1].decode() for file in program.files if (found := _BUILT_WITH.search(file.data))}
         held = sum(descriptor_of(name) in program.classes for name in self._originals)
-        if (self.id and built_with and self.id not in built_with) or held < len(self._originals) / 2:
-            raise ValueError("it belongs to another build; give the mapping.txt that was written with this APK")
+        if (self._id and built_with and self._id not in built_with) or held < len(self._originals) / 2:
+            raise InputError(f"{self._file} belongs to another build; give the mapping that was written with this APK")
 
     @cached_property
     def _files(self) -> dict[str, str]:
@@ -125,14 +143,15 @@ class Mapping:
         return methods
 
 
-def load_mapping(path: Path, program: Program) -> Mapping:
+def load_mapping(path: Path | None) -> Mapping:
+    if path is None:
+        return Mapping()
     try:
         if path.stat().st_size > MAX_MAPPING_BYTES:
             raise ValueError(f"it is over the limit of {MAX_MAPPING_BYTES // MEBIBYTE} MiB")
-        mapping = Mapping(path.read_text(encoding="utf-8-sig"))
+        mapping = Mapping(path.read_text(encoding="utf-8-sig"), str(path))
         if not mapping:
             raise ValueError("it has no line such as `com.example.Main -> a.b:`; give R8's mapping.txt")
-        mapping.check(program)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     except UnicodeDecodeError as error:

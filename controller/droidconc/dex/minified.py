@@ -87,7 +87,9 @@ def _spread(parts: Sequence[Part], known: dict[Part, float], behind_moved: float
     likelihood = dict.fromkeys(parts, _EVEN) | known
     # An inner class and its outer one use each other, and are no step apart.
     steps = {
-        part: [(user, 1 if part.is_movable or user in part.uses else _DECAY) for user in part.users if not user.is_movable]
+        part: [
+            (user, 1 if part.is_movable or user in part.uses else _DECAY) for user in part.users if not user.is_movable
+        ]
         for part in parts
         if part not in known and part.users
     }

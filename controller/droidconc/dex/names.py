@@ -1,6 +1,8 @@
 """Descriptors, such as `Ljava/lang/String;`, and the references that are made of them."""
 
 import re
+from collections.abc import Iterable
+from posixpath import commonpath
 from typing import NamedTuple
 
 _TYPE = re.compile(r"\[*(?:L[^;]+;|.)")
@@ -17,6 +19,11 @@ def name_of(descriptor: str) -> str:
 
 def package_of(descriptor: str) -> str:
     return name_of(descriptor).rpartition(".")[0]
+
+
+def shared_package(names: Iterable[str]) -> str:
+    """The innermost package that holds all these dotted class names."""
+    return commonpath([name.rpartition(".")[0].replace(".", "/") for name in names]).replace("/", ".")
 
 
 def is_wide(descriptor: str) -> bool:

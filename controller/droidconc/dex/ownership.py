@@ -1,11 +1,9 @@
 """Which classes are the app's own: by their names, by the build's mapping, or failing both by what refers to what."""
 
-from os.path import commonprefix
-
 from droidconc.dex.manifest import Manifest
 from droidconc.dex.mapping import Mapping
 from droidconc.dex.minified import HOST_SHARE, find_own, is_nameless
-from droidconc.dex.names import name_of
+from droidconc.dex.names import name_of, shared_package
 from droidconc.dex.program import Program
 from droidconc.dex.reader import Class
 from droidconc.dex.references import parts_of
@@ -55,8 +53,8 @@ def own_packages(manifest: Manifest) -> tuple[str, ...]:
     named += [each.implementation for each in manifest.components]
     own = {launcher, *(name for name in named if _author(name) in authors and not name.startswith(_LIBRARIES))}
     # The code's package may differ from the one that the app is published under.
-    common = commonprefix([name for name in own if _author(name) == _author(launcher)])
-    main = f"{manifest.package}." if launcher.startswith(f"{manifest.package}.") else _package(common)
+    common = shared_package(name for name in own if _author(name) == _author(launcher))
+    main = f"{manifest.package}." if launcher.startswith(f"{manifest.package}.") else f"{common}."
     return (main, f"{manifest.package}.", *map(_package, own))
 
 

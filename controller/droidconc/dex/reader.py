@@ -258,6 +258,11 @@ class Method:
                 table.append((offset, line))
         return table
 
+    def line_at(self, offset: int) -> int:
+        """The line that a stack trace gives. For a method with no lines, ART gives the offset."""
+        lines = self.lines()
+        return next((line for start, line in reversed(lines) if start <= offset), 0 if lines else offset)
+
     def _handlers(self, position: int) -> tuple[tuple[str | None, int], ...]:
         cursor = _Cursor(self.owner.dex.data, position)
         count = cursor.signed()

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import accumulate
-from os.path import commonprefix
 from typing import Any
 
 from droidconc.dex.manifest import Manifest
-from droidconc.dex.mapping import Mapping
-from droidconc.dex.names import MethodRef, name_of, package_of
+from droidconc.dex.mapping import Mapping, SourceLine
+from droidconc.dex.names import MethodRef, name_of, package_of, shared_package
 from droidconc.dex.ownership import own_classes
 from droidconc.dex.program import Program
 from droidconc.dex.reader import Access, Class, Method
@@ -40,6 +39,14 @@ class Scope:
         for definition in self.classes.values():
             yield from (method for method in definition.declared_methods if method.has_code)
 
+    def places(self, method: Method) -> list[tuple[int, SourceLine]]:
+        """The line of the source that starts at each offset. Inlined code has several, innermost first."""
+        package, file = package_of(method.owner.descriptor), method.owner.source_file or ""
+        if not self.mapping.origins(name_of(method.owner.descriptor), method.ref.name):
+            return [(at, SourceLine(package, file, line)) for at, line in method.lines()]
+        table = method.lines() or [(each.offset, each.offset) for each in method.code().instructions]
+        return [(at, place) for at, line in table for place in self.mapping.source_lines(method.ref, line)]
+
     def summary(self) -> dict[str, Any]:
         """`names` are the packages that lie wholly in the scope, and the classes beside them."""
         mixed = {""}
@@ -49,7 +56,7 @@ class Scope:
         for each in self.classes:
             whole = next((package for package in _enclosing(package_of(each)) if package not in mixed), None)
             groups[whole].append(name_of(each))
-        names = groups.pop(None, []) + [f"{commonprefix(group).rpartition('.')[0]}.*" for group in groups.values()]
+        names = groups.pop(None, []) + [f"{shared_package(group)}.*" for group in groups.values()]
         methods = sum(1 for _ in self.methods())
         return {"basis": self.basis, "classes": len(self.classes), "methods": methods, "names": sorted(names)}
 
@@ -91,6 +98,7 @@ def choose_scope(
     A glob that starts with `!` takes classes out of either. With a mapping, globs match the source's names too.
     """
     mapping = mapping or Mapping()
+    mapping.check(program)
     wanted = [glob for glob in globs if not glob.startswith("!")]
     unwanted = [glob[1:] for glob in globs if glob.startswith("!")]
     named = {name_of(descriptor): definition for descriptor, definition in program.classes.items()}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from droidconc.model.crash import Identity
 from droidconc.model.step import Step
 
 
@@ -9,7 +10,7 @@ from droidconc.model.step import Step
 class Goal:
     """It is reached once all its parts have been met, in any order."""
 
-    crash: tuple[str, str] | None = None  # The exception and the frame.
+    crash: Identity | None = None
     activities: frozenset[str] = frozenset()
     branches: frozenset[str] = frozenset()
     places: frozenset[frozenset[str]] = frozenset()  # Targets of `reach`: each is met by any of its pieces of evidence.

@@ -1,10 +1,14 @@
 """How an app's run ended badly."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-_FRAME = re.compile(r"^\s+at (?:[^\s(]*/)?([^\s(/]+)\.([^\s.(]+)\(", re.MULTILINE)
+_FRAME = re.compile(r"^\s+at (?:[^\s(]*/)?([^\s(/]+)\.([^\s.(]+)\([^:)\n]*(?::(\d+))?", re.MULTILINE)
+_OVERFLOW = "java.lang.StackOverflowError"
+
+Identity = tuple[str, str, int]
 
 
 @dataclass(frozen=True)
@@ -14,7 +18,10 @@ class Crash:
     frame: str  # The innermost method of the app, as pkg.Class.method.
     stack: str
     thread: str = "main"
+    line: int = 0  # The one in the frame that threw.
+    minified: str = ""  # The title in the build's own names, if a mapping has given it the source's.
     site: str = field(default="", compare=False)  # Where shadowed code threw it, which the stack does not show.
+    is_sandboxed: bool = field(default=False, compare=False)
 
     @property
     def is_failure(self) -> bool:
@@ -22,19 +29,35 @@ class Crash:
         return self.kind != "exit"
 
     @property
-    def identity(self) -> tuple[str, str]:
+    def is_exact(self) -> bool:
+        """Whether one line is to blame. Time, stack and heap run out at any point."""
+        return self.kind == "crash" and self.exception != _OVERFLOW
+
+    @property
+    def identity(self) -> Identity:
         """What makes two crashes the same."""
-        return self.exception, self.frame
+        return self.exception, self.frame, self.line
+
+    @property
+    def title(self) -> str:
+        return f"{self.exception} in {self.frame or 'the app'}"
 
     def matches(self, recorded: "Crash") -> bool:
-        """Another tool's log records only the exception."""
-        return self.exception == recorded.exception and recorded.frame in ("", self.frame)
+        """The record may be of an earlier build, with other lines. Another tool's log records only the exception."""
+        if not recorded.frame:
+            return self.exception == recorded.exception
+        return bool({self.title, self.minified} & {recorded.title, recorded.minified} - {""})
 
 
 def parse_crash(kind: str, thread: str, stack: str, is_own: Callable[[str], bool]) -> Crash:
     """Reads a Java stack trace. `is_own` tells the app's classes by their dotted names."""
     causes = re.split(r"^Caused by: ", stack, flags=re.MULTILINE)[::-1]
     frames = [frame for cause in causes for frame in _FRAME.findall(cause)]
-    frame = next((frame for frame in frames if is_own(frame[0])), frames[0] if frames else ())
+    frames = [frame for frame in frames if is_own(frame[0])] or frames or [("", "", "")]
     exception = re.split(r"[:\s]", causes[0], maxsplit=1)[0] if kind in ("crash", "memory") else kind
-    return Crash(kind, exception, ".".join(frame), stack, thread)
+    owner, name, line = frames[0]
+    if exception == _OVERFLOW:  # Any method of the recursion may be innermost.
+        counts = Counter(frame[:2] for frame in frames)
+        owner, name = min(frame for frame, count in counts.items() if 2 * count > max(counts.values()))
+    crash = Crash(kind, exception, f"{owner}.{name}" if owner else "", stack, thread)
+    return replace(crash, line=int(line)) if line and crash.is_exact else crash

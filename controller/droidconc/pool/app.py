@@ -14,6 +14,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from droidconc.dex.apk import Apk
+from droidconc.dex.mapping import Mapping as NameMapping
 from droidconc.dex.program import Program
 from droidconc.dex.reader import DexFile
 from droidconc.dex.scope import Scope
@@ -49,11 +50,11 @@ class _Lane(threading.local):
 
 class PooledApp(AppRunner):
     def __init__(self, pool: Pool, seed: int) -> None:
-        apk, files, classes, self.is_sandboxed, self.steering = pool.run(_describe)
+        apk, files, (classes, mapping, basis), self.is_sandboxed, self.steering = pool.run(_describe)
         program = Program([DexFile(data, ordinal) for ordinal, data in enumerate(files)])
         self.apk = replace(apk, program=program)
         vars(self.apk).update(sha256=apk.sha256)  # The file may be on another host.
-        self.scope = Scope(program, [program.classes[descriptor] for descriptor in classes])
+        self.scope = Scope(program, [program.classes[descriptor] for descriptor in classes], mapping, basis)
         self.seed = seed
         self.pool = pool
         self.lanes = pool.size
@@ -169,10 +170,11 @@ class PooledApp(AppRunner):
         return replace(step, screen=self._lane.screen)
 
 
-def _describe(app: AppRunner) -> tuple[Apk, list[bytes], list[str], bool, Steering]:
+def _describe(app: AppRunner) -> tuple[Apk, list[bytes], tuple[list[str], NameMapping, str], bool, Steering]:
     apk = replace(app.apk, program=Program([]))
     vars(apk).update(sha256=app.apk.sha256)
-    return apk, [file.data for file in app.apk.program.files], list(app.scope.classes), app.is_sandboxed, app.steering
+    scope = list(app.scope.classes), app.scope.mapping, app.scope.basis
+    return apk, [file.data for file in app.apk.program.files], scope, app.is_sandboxed, app.steering
 
 
 def _perform(app: AppRunner, calls: Sequence[Call], seed: int, marks: frozenset[tuple[int, int]]) -> list[Packed]:

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from droidconc.config import Config
+from droidconc.dex.mapping import Mapping
+from droidconc.dex.splits import find_apks
 from droidconc.errors import InputError
 from droidconc.runner.app import AppRunner, open_app
 from droidconc.targets.device.options import DeviceOptions
@@ -18,24 +21,24 @@ class Recipe:
     config: Config = field(default_factory=Config)
     seed: int = 0
     device: DeviceOptions | None = None
+    mapping: Mapping | None = None
 
     def __call__(self, *, passive: bool = False) -> AbstractContextManager[AppRunner]:
         """`passive` leaves an app on a device as a person is using it."""
-        scope, summaries, steering, seed = self.scope, self.config.summaries, self.config.steering, self.seed
+        settings: dict[str, Any] = {"scope": self.scope, "mapping": self.mapping, "seed": self.seed}
+        settings |= {"summaries": self.config.summaries, "steering": self.config.steering}
         if self.device is None:
-            return open_app(Path(self.target), scope=scope, summaries=summaries, steering=steering, seed=seed)
+            return open_app(Path(self.target), **settings)
         from droidconc.runner.device import open_device
 
-        return open_device(
-            self.target, self.device, scope=scope, summaries=summaries, steering=steering, seed=seed, passive=passive
-        )
+        return open_device(self.target, self.device, passive=passive, **settings)
 
     def files(self) -> dict[str, bytes]:
         """The user's APK, for a host that cannot see it. A folder of splits goes whole."""
         path = Path(self.target)
         try:
             if path.is_dir():
-                return {f"{path.resolve().name}/{each.name}": each.read_bytes() for each in path.glob("*.apk")}
+                return {f"{path.resolve().name}/{each.name}": each.read_bytes() for each in find_apks(path)}
             return {path.name: path.read_bytes()} if path.exists() or self.device is None else {}
         except OSError as error:
             raise InputError(f"cannot read {error.filename}: {error.strerror}") from error

@@ -41,14 +41,19 @@ def locate(location: str, flow: Flow, activities: Sequence[str]) -> Target:
             raise InputError(f"{text} could be any of {', '.join(named)}")
         return Target(location, frozenset(named), points=tuple(flow.creations(descriptor_of(named[0]))))
     name = text.removesuffix("()")
-    methods = [each for each in flow.scope.methods() if _is_called(each.ref.dotted, name) or str(each.ref) == name]
+    names_of = flow.scope.mapping.names_of
+    methods = [
+        each
+        for each in flow.scope.methods()
+        if str(each.ref) == name or any(_is_called(known, name) for known in {each.ref.dotted, *names_of(each.ref)})
+    ]
     points = [(each, 0) for each in methods] or [
         point
         for ref, point in flow.calls()
         if any(_is_called(f"{name_of(owner)}.{ref.name}", name) for owner in flow.lineage(ref.owner))
     ]
     if not points or ("." not in name and "->" not in name):
-        known = {*activities, *(each.ref.dotted for each in flow.scope.methods())}
+        known = {*activities, *(known for each in flow.scope.methods() for known in names_of(each.ref))}
         known |= {ref.dotted for ref, _ in flow.calls()}
         tails = {".".join(each.split(".")[-name.count(".") - 1 :]) for each in known} if "." in name else activities
         raise InputError(f"{text!r} names nothing in the scope{_nearest(name, tails) or f'; a LOCATION is {_FORMS}'}")
@@ -65,15 +70,14 @@ def _at(location: str, points: Sequence[Point], flow: Flow) -> Target:
 def _on_line(file: str, line: int, flow: Flow) -> list[Point]:
     """`file` may start with some of its folders."""
     folder, _, name = file.rpartition("/")
-    methods = [
-        method
-        for method in flow.scope.methods()
-        if method.owner.source_file == name
-        and (not folder or _ends_alike(folder, method.owner.descriptor[1:].rpartition("/")[0]))
+    places = [(place, (method, at)) for method in flow.scope.methods() for at, place in flow.scope.places(method)]
+    lines = [
+        (place.line, point)
+        for place, point in places
+        if place.file == name and (not folder or _ends_alike(folder, place.package.replace(".", "/")))
     ]
-    lines = [(number, (method, offset)) for method in methods for offset, number in method.lines()]
     if not lines:
-        files = {each.source_file or "" for each in flow.scope.classes.values()} - {name}
+        files = {place.file for place, _ in places} - {name}
         hint = _nearest(name, files) or "; the app may have been built without debug information"
         raise InputError(f"the scope has no line numbers for {file}{hint}")
     if points := [point for number, point in lines if number == line]:

@@ -55,9 +55,9 @@ def class_rows(runs: Runs) -> list[ClassRow]:
         for signature, forks in code.methods.items():
             method = f"{descriptor}->{signature}"
             arms = [arm for fork in forks for arm in _arms(method, fork, runs, conditions, reasons)]
-            methods.append(MethodRow(_as_java(signature), method, arms))
+            methods.append(MethodRow(code.names.get(signature) or _as_java(signature), method, arms))
         covered, total = sum(each.covered for each in methods), sum(len(each.arms) for each in methods)
-        rows.append(ClassRow(descriptor[1:-1].replace("/", "."), code.source, methods, covered, total))
+        rows.append(ClassRow(code.name or descriptor[1:-1].replace("/", "."), code.source, methods, covered, total))
     return sorted(rows, key=lambda row: (row.covered - row.total, row.name))
 
 

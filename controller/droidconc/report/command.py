@@ -45,4 +45,4 @@ def write_report(folders: Sequence[Path], against: Sequence[Path] = (), out: Pat
 
 def _entry(saved: Saved) -> dict[str, Any]:
     place = {"trace": str(saved.run.folder / saved.name), "length": len(saved.trace.events)}
-    return {"exception": saved.crash.exception, "frame": saved.crash.frame, **place}
+    return {"exception": saved.crash.exception, "frame": saved.crash.frame, "line": saved.crash.line, **place}

@@ -53,7 +53,7 @@ _COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 def _crash(saved: Saved, *, is_known: bool) -> _Case:
     crash = saved.crash
-    name = f"{crash.exception} in {crash.frame or 'the app'}"
+    name = crash.title + f", line {crash.line}" * bool(crash.line)
     steps = [f"{number}. {in_words(event)}" for number, event in enumerate(saved.trace.events, 1)]
     text = "\n".join([*steps, "", saved.command, "", crash.stack])
     return _Case("crashes", name, *(("skipped", "the baseline has it too") if is_known else ("failure", name)), text)

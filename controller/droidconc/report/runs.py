@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from droidconc.errors import InputError
-from droidconc.model.crash import Crash
+from droidconc.model.crash import Crash, Identity
 from droidconc.results.atlas import MAP, Atlas
 from droidconc.results.code import CODE, Code
 from droidconc.results.files import read_optional
@@ -59,9 +59,9 @@ class Runs:
         ]
 
     @cached_property
-    def crashes(self) -> dict[tuple[str, str], Saved]:
+    def crashes(self) -> dict[Identity, Saved]:
         """Each with its shortest trace."""
-        found: dict[tuple[str, str], Saved] = {}
+        found: dict[Identity, Saved] = {}
         for each in self.saved:
             if each.trace.crash:
                 known = found.setdefault(each.crash.identity, each)
@@ -112,8 +112,14 @@ def compare(runs: Runs, baseline: Runs) -> Comparison:
     return Comparison(
         baseline,
         is_same,
-        [each for identity, each in runs.crashes.items() if identity not in baseline.crashes],
-        [each for identity, each in baseline.crashes.items() if identity not in runs.crashes],
+        _only_in(runs, baseline),
+        _only_in(baseline, runs),
         sorted(runs.coverers.keys() - baseline.coverers.keys()) if is_same else [],
         sorted(baseline.coverers.keys() - runs.coverers.keys()) if is_same else [],
     )
+
+
+def _only_in(runs: Runs, other: Runs) -> list[Saved]:
+    """Lines move from one build to the next, so they do not count."""
+    known = [each.crash for each in other.crashes.values()]
+    return [each for each in runs.crashes.values() if not any(map(each.crash.matches, known))]

@@ -7,11 +7,11 @@ from itertools import chain, repeat
 from typing import Any
 
 from droidconc.minimize.goals import Goal
-from droidconc.model.crash import Crash
+from droidconc.model.crash import Crash, Identity
 from droidconc.model.event import Event
 from droidconc.model.step import Step
 from droidconc.results.atlas import MAP, Atlas
-from droidconc.results.faults import environment_cause
+from droidconc.results.faults import Faults, environment_cause
 from droidconc.results.files import read_optional
 from droidconc.results.film import film, with_pictures
 from droidconc.results.folder import RunFolder, traces_in
@@ -40,8 +40,8 @@ class Findings:
         self.covered: set[str] = set()
         self.activities: set[str] = set()
         self.tests: list[dict[str, Any]] = []
-        self.crashes: dict[tuple[str, str], dict[str, Any]] = {}
-        self.faults: Counter[str] = Counter()
+        self.crashes: dict[Identity, dict[str, Any]] = {}
+        self.faults = Faults()
         self.opaque: set[tuple[str, str]] = set()  # Activities and the classes of their unreadable surfaces.
         self.unconfirmed = 0
         self.on_replay: Callable[[Sequence[Event], Sequence[Step]], None] = lambda *_: None
@@ -51,7 +51,7 @@ class Findings:
     def restore(self, earlier: Result) -> None:
         """Takes over what a folder holds. Its traces are the record, since its summary may lag behind them."""
         self.atlas = read_optional(earlier.folder / MAP, Atlas)
-        self.faults.update({each.cause: each.count for each in earlier.environment_faults})
+        self.faults.restore(earlier.environment_faults)
         self.opaque.update((each.activity, each.widget) for each in earlier.opaque)
         self.unconfirmed = earlier.unconfirmed
         self.unmatched.restore(earlier)
@@ -85,9 +85,7 @@ class Findings:
         self.opaque.update((step.activity, kind) for kind in step.screen.opaque)
         self.unmatched.observe(step.screen)
         self.atlas.note(step, self.covered)
-        if step.crash and (cause := environment_cause(step.crash)):
-            self.faults[cause] += 1
-        elif step.crash and step.crash.is_failure:
+        if not self.faults.note(step.crash, at_launch=not events) and step.crash and step.crash.is_failure:
             claims.add((*step.crash.identity, step.crash.site))
         if (claims := claims - self._settled) and self._app.steering.restarts:
             self._settled |= claims
@@ -129,6 +127,7 @@ class Findings:
         self.atlas.travel(events[len(events) + 1 - len(steps) :], steps, self._folder.add_picture)
         if len(steps) > len(events) and steps[0].screen.bounds.area:
             self._screen = steps[0].screen.bounds[2:]
+        self.faults.note(steps[-1].crash, at_launch=not events, again=True)
         goal = self._news(steps)
         if goal.is_empty:
             return test
@@ -185,7 +184,8 @@ class Findings:
         if trace.original_length:
             entry["original_length"] = trace.original_length
         if crash := trace.crash:
-            entry = self.crashes[crash.identity] = {"exception": crash.exception, "frame": crash.frame, **entry}
+            cause = {"exception": crash.exception, "frame": crash.frame, "line": crash.line}
+            entry = self.crashes[crash.identity] = cause | entry
         else:
             self.tests.append(entry)
         self._saved.append(Finding(entry, trace, goal, is_urgent=crash is not None))
@@ -214,7 +214,7 @@ class Findings:
             "branches": {"total": len(self._app.scope.branches), "covered": covered},
             "activities": {"total": len(declared), "reached": sorted(self.activities.intersection(declared))},
             "crashes": list(self.crashes.values()),
-            "environment_faults": [{"cause": cause, "count": count} for cause, count in self.faults.most_common()],
+            "environment_faults": self.faults.summary(),
             "opaque": [{"activity": activity, "widget": kind} for activity, kind in sorted(self.opaque)],
             "tests": self.tests,
             "growth": list(growth.values()),

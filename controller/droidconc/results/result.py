@@ -15,6 +15,7 @@ from droidconc.errors import InputError
 from droidconc.results.files import typed
 
 _MOST = 10**12
+_SHOWN = 3
 Count = Annotated[int, Meta(ge=0, le=_MOST)]
 Seconds = Annotated[float, Meta(ge=0, le=_MOST)]
 
@@ -29,6 +30,7 @@ class Options:
     fresh: bool | None = None
     scope: Sequence[str] | None = None
     config: str | None = None
+    mapping: str | None = None
     seed: Annotated[int, Meta(ge=0, lt=1 << 31)] | None = None
     seconds: Seconds | None = None
     events: Count | None = None
@@ -52,6 +54,7 @@ class Options:
     def replay_command(self, trace: Path) -> str:
         words = ["droidconc", "replay", _near(self.target), _near(str(trace))]
         words += ["--config", _near(self.config)] if self.config else []
+        words += ["--mapping", _near(self.mapping)] if self.mapping else []
         words += [f"--scope={glob}" for glob in self.scope or ()]
         words += [f"--device={self.devices[0]}"] if self.devices else []
         return shlex.join(words + ["--fresh"] * bool(self.fresh))
@@ -86,12 +89,34 @@ class FoundTest:
 class FoundCrash(FoundTest):
     exception: str
     frame: str
+    line: Count = 0
 
 
 @dataclass(frozen=True)
 class Fault:
     cause: str
     count: Count
+    blocked: Sequence[str] = ()  # The launch, or the app's methods in which it struck.
+    stack: str = ""
+
+    def __str__(self) -> str:
+        more = f" and {len(self.blocked) - _SHOWN} more" * (len(self.blocked) > _SHOWN)
+        blocked = f", which blocked {', '.join(self.blocked[:_SHOWN])}{more}" * bool(self.blocked)
+        return f"Not the app's fault: {self.cause}{blocked} ({self.count:,} time{'s' * (self.count != 1)})"
+
+
+@dataclass(frozen=True)
+class ChosenScope:
+    basis: str = ""
+    classes: Count = 0
+    methods: Count = 0
+    names: Sequence[str] = ()
+
+    def __str__(self) -> str:
+        names = sorted(self.names, key=lambda name: (not name.endswith("*"), -len(name)))
+        more = f" and {len(names) - _SHOWN} more" * (len(names) > _SHOWN)
+        guess = "; inferred, as the app is minified (see --mapping and --scope)" * (self.basis == "references")
+        return f"Scope: {self.methods:,} methods in {', '.join(names[:_SHOWN])}{more}{guess}"
 
 
 @dataclass(frozen=True)
@@ -158,6 +183,7 @@ class Result:
     restarts: Count = 0
     branches: Branches = field(default_factory=Branches, repr=False)
     activities: Activities = field(default_factory=Activities)
+    scope: ChosenScope | None = None
     crashes: Sequence[FoundCrash] = ()
     tests: Sequence[FoundTest] = field(default=(), repr=False)
     targets: Sequence[Target] = ()

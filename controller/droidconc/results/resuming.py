@@ -9,7 +9,7 @@ from droidconc.results.folder import RUNS, SUMMARY, read_result
 from droidconc.results.result import Options
 
 _FLAGS = {"k": "-k", "missed_by": "--missed-by", "locations": "its LOCATIONs"}
-_FIXED = ("scope", "seed", "kinds", "strategy", "k", "prune", "locations", "missed_by", "heuristics")
+_FIXED = ("scope", "mapping", "seed", "kinds", "strategy", "k", "prune", "locations", "missed_by", "heuristics")
 
 
 def resumed(given: Options, out: Path | None) -> tuple[Options, Path]:

@@ -38,6 +38,7 @@ class Run:
         self._shortens = shortens and self._restarts
         self._options = options or Options()
         self._next_save = 0.0
+        self._scope = app.scope.summary()
         self.app = app
         self.strategy = strategy
         self.budget = budget
@@ -133,6 +134,7 @@ class Run:
             "events": self.budget.events,
             "restarts": self.budget.restarts,
             "paths": [],
+            "scope": self._scope,
             **self.findings.summary(),
             **self.details(),
         }

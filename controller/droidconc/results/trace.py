@@ -34,6 +34,14 @@ class _Notes:
 
 
 @dataclass(frozen=True)
+class _Origin:
+    """The members that a crash may lack."""
+
+    line: Count = 0
+    minified: str = ""
+
+
+@dataclass(frozen=True)
 class Trace:
     package: str
     events: tuple[Event, ...]
@@ -50,7 +58,7 @@ class Trace:
 
 def save_trace(path: Path, trace: Trace) -> None:
     events = [event_to_json(event) for event in trace.events]
-    crash = trace.crash and {name: getattr(trace.crash, name) for name in _CRASH}
+    crash = trace.crash and {name: getattr(trace.crash, name) for name in (*_CRASH, *vars(_Origin()))}
     content = {
         "package": trace.package,
         "activity": trace.activity,
@@ -77,7 +85,7 @@ def load_trace(path: Path) -> Trace:
     place = "the trace"
     try:
         branches = tuple(_typed(each, str, "a branch") for each in _member(content, "branches", list))
-        crash = Crash(*(_member(content["crash"], name, str) for name in _CRASH)) if content.get("crash") else None
+        crash = _crash(content["crash"], path) if content.get("crash") else None
         package, seed = _member(content, "package", str), _member(content, "seed", int)
         activity, screen = _member(content, "activity", str), _size(content) if content.get("screen") else None
         events = []
@@ -87,6 +95,11 @@ def load_trace(path: Path) -> Trace:
     except ValueError as error:
         raise InputError(f"{path}: in {place}, {error}") from error
     return Trace(package, tuple(events), seed, branches, crash, activity, screen, **vars(typed(content, _Notes, path)))
+
+
+def _crash(content: Any, path: Path) -> Crash:
+    texts: dict[str, Any] = {name: _member(content, name, str) for name in _CRASH}
+    return Crash(**texts, **vars(typed(content, _Origin, path)))
 
 
 def _size(content: object) -> tuple[int, int]:

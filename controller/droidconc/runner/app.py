@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from droidconc.compiler.linker import Linker
 from droidconc.compiler.summaries import Summaries
 from droidconc.dex.apk import Apk, open_apk
+from droidconc.dex.mapping import Mapping as NameMapping
 from droidconc.dex.scope import Scope, choose_scope
 from droidconc.errors import TargetError
 from droidconc.model.crash import Crash
@@ -20,6 +21,7 @@ from droidconc.model.expr import Expr, Value
 from droidconc.model.screen import BLANK
 from droidconc.model.step import Step
 from droidconc.runner.agent import Agent, AgentLostError, Report
+from droidconc.runner.crashes import retraced
 from droidconc.runner.gestures import actions
 from droidconc.runner.pictures import Camera, developed
 from droidconc.runner.protocol import Mode
@@ -85,7 +87,7 @@ class AppRunner:
 
     def read(self, report: Report) -> Step:
         """The Step in a pushed report. They have to be read in order."""
-        self._unhidden = self._reader.read(report)
+        self._unhidden = self._explained(self._reader.read(report))
         return self.secrets.hidden(self._unhidden)
 
     def forget(self) -> None:
@@ -167,13 +169,21 @@ class AppRunner:
             step = self.read(report) if report else Step(screen=self.screen)
         except AgentLostError as lost:
             self._agent = None
-            step = self.secrets.hidden(self._lost(lost))
+            step = self.secrets.hidden(self._explained(self._lost(lost)))
         self._has_run = True
         self.screen = step.screen
         return step
 
+    def _explained(self, step: Step) -> Step:
+        if step.crash is None:
+            return step
+        crash = retraced(step.crash, self.scope.mapping, self.apk.manifest)
+        return replace(step, crash=replace(crash, is_sandboxed=self.is_sandboxed))
+
     def _lost(self, lost: AgentLostError) -> Step:
         """The Step in which the process went."""
+        if isinstance(self.target, Sandbox) and lost.kind == "killed" and (failure := self.target.last_failure()):
+            return Step(crash=self._reader.parse_failure(failure))
         if not self._has_run:
             cause = (self.target.log().strip().splitlines() or ["it said nothing"])[-1]
             raise TargetError(f"the app's process failed while starting: {self.secrets.hide(cause)}") from lost
@@ -185,6 +195,7 @@ def open_app(
     path: Path,
     *,
     scope: Sequence[str] = (),
+    mapping: NameMapping | None = None,
     summaries: Summaries | None = None,
     steering: Steering = UNSTEERED,
     seed: int = 0,
@@ -192,7 +203,7 @@ def open_app(
 ) -> Iterator[AppRunner]:
     """An APK in the sandbox."""
     apk = open_apk(path)
-    chosen = choose_scope(apk.program, apk.manifest, scope)
+    chosen = choose_scope(apk.program, apk.manifest, scope, mapping)
     steering = steering.fitted(apk.manifest)
     with closing(Sandbox(*apk.files, check_jni=check_jni, denied=steering.denied)) as target:
         yield AppRunner(apk, chosen, target, summaries or Summaries(), seed, steering)

@@ -9,6 +9,7 @@ from typing import Any
 
 from droidconc.compiler.summaries import Summaries
 from droidconc.dex.apk import Apk, open_apk
+from droidconc.dex.mapping import Mapping as NameMapping
 from droidconc.dex.names import descriptor_of
 from droidconc.dex.scope import Scope, choose_scope
 from droidconc.errors import InputError, TargetError
@@ -191,6 +192,7 @@ def open_device(
     options: DeviceOptions,
     *,
     scope: Sequence[str] = (),
+    mapping: NameMapping | None = None,
     summaries: Summaries | None = None,
     steering: Steering = UNSTEERED,
     seed: int = 0,
@@ -203,7 +205,7 @@ def open_device(
     phone = connect(options.serial)
     with claimed(phone):
         apk = file or _pulled(packages.pull_apks(phone, target), target)
-        chosen = choose_scope(apk.program, apk.manifest, scope)
+        chosen = choose_scope(apk.program, apk.manifest, scope, mapping)
         steering = UNSTEERED if passive else steering.fitted(apk.manifest)
         if not (passive or options.yes):
             ask_consent(apk.manifest.package, phone.serial, fresh=options.fresh)

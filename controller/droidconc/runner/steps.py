@@ -67,6 +67,10 @@ class StepReader:
             step = replace(step, receivers=frozenset(self._observed["receivers"].partition(" ")[0].split(",")))
         return replace(step, crash=self._crash(report), activity=report["foreground"], screen=screen, timers=(*timers,))
 
+    def parse_failure(self, failure: str) -> Crash:
+        kind, thread, stack = failure.split("\n", 2)
+        return parse_crash(kind, thread, stack, lambda name: descriptor_of(name) in self._linker.scope)
+
     def _observe(self, report: Report) -> dict[str, Write]:
         screen = parse_screen(report["screen"])
         before = self._observed
@@ -78,12 +82,14 @@ class StepReader:
     def _crash(self, report: Report) -> Crash | None:
         if not report["failure"]:
             return None
-        kind, thread, stack = report["failure"].split("\n", 2)
-        crash = parse_crash(kind, thread, stack, lambda name: descriptor_of(name) in self._linker.scope)
+        crash = self.parse_failure(report["failure"])
         if not report["throwSite"]:
             return crash
         site = report["throwSite"]
-        return replace(crash, frame=self._method(int(site.split()[0])).dotted, site=site)
+        number, offset = map(int, site.split()[:2])
+        ref = self._method(number)
+        method = self._linker.program.classes[ref.owner].methods[ref.signature]
+        return replace(crash, frame=ref.dotted, line=method.line_at(offset) if crash.is_exact else 0, site=site)
 
     def _arm(self, text: str) -> tuple[str, str]:
         method, place, arm = text.split()

@@ -37,7 +37,8 @@ def headline(summary: Summary) -> str:
 
 
 def crash_line(crash: dict[str, Any]) -> str:
-    return f"{crash['exception']} in {crash['frame'] or 'the app'}, after {counted(crash['length'], 'event')}"
+    line = f", line {crash['line']}" if crash.get("line") else ""
+    return f"{crash['exception']} in {crash['frame'] or 'the app'}{line}, after {counted(crash['length'], 'event')}"
 
 
 def levels_table(summary: Summary) -> Table:
@@ -70,8 +71,10 @@ def print_outcome(result: Result) -> None:
         say(f"{replay['trace']}: {_verdict(replay)}", "" if replay["reproduced"] else "yellow")
     for line in target_lines(summary.get("targets", []), folder, result.options):
         say(*line)
-    for fault in summary["environment_faults"]:
-        say(f"Not the app's fault: {fault['cause']} ({counted(fault['count'], 'time')})", "yellow")
+    if result.scope:
+        say(str(result.scope), "dim")
+    for fault in result.environment_faults:
+        say(str(fault), "yellow")
     for surface in summary.get("opaque", []):
         say(f"Opaque, so tapped blindly: {surface['widget']} in {surface['activity']}", "yellow")
     for rule in result.unmatched:

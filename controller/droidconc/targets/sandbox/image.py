@@ -21,7 +21,7 @@ _HOST = "/system/host.jar"
 _WARM = "/system/warm"
 _WARM_SECONDS = 600
 _WARM_KEPT = 6
-_OPENED = ("java.io", "java.lang.reflect", "java.net", "java.nio", "java.text")  # To Robolectric's shadows.
+_OPENED = ("java.io", "java.lang.reflect", "java.net", "java.nio")  # To Robolectric's shadows.
 # Fonts for other scripts are most of 200 MB, and no test depends on the shape of a glyph.
 _FONTS = re.compile(r"fonts/(?!Noto(?!Serif-)).+")
 
@@ -53,6 +53,7 @@ def _cold(api: int) -> Image:
     classpath = {_HOST: HOST} | {f"/system/lib/{jar.name}": jar for jar in libraries}
     native = cached(f"native/{framework.parent.name}", partial(_unpack_native, framework, libraries))
     files = {"/system/jre": jvm.java().parents[1], "/system/framework.jar": framework, "/system/native": native}
+    files["/system/fonts"] = native / "fonts"
     options = [
         *jvm.options(),
         *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED),

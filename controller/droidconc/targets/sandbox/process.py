@@ -14,7 +14,9 @@ from droidconc.targets.sandbox import confine
 from droidconc.targets.sandbox.image import API, image
 
 START_SECONDS = 60
-_LOG_LINES = 400
+_EXIT_SECONDS = 10
+_STUCK_STATUS = 70  # As in Watchdog.java.
+_LOG_LINES = 2000  # The JVM prints up to 1,024 frames of a stack.
 _LINE_BYTES = 2000
 
 
@@ -49,6 +51,12 @@ class SandboxProcess:
     def log(self) -> str:
         """The end of what the JVM has printed."""
         return "".join(self._lines.copy())
+
+    def last_failure(self) -> str | None:
+        """Once the JVM has gone: the app's failure, if it left a main thread that only an exit could stop."""
+        self._reader.join(_EXIT_SECONDS)
+        _, found, failure = self.log().rpartition("The app's main thread cannot be stopped:\n")
+        return failure if found and self._process.returncode == _STUCK_STATUS else None
 
     def close(self) -> None:
         # Just after its start, bubblewrap has a child that would outlive it and keep the pipe open.

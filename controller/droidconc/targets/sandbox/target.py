@@ -34,5 +34,8 @@ class Sandbox:
     def log(self) -> str:
         return self._process.log()
 
+    def last_failure(self) -> str | None:
+        return self._process.last_failure()
+
     def close(self) -> None:
         self._process.close()

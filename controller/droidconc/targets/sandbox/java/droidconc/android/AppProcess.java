@@ -27,6 +27,7 @@ import dalvik.system.VMRuntime;
 import droidconc.android.server.App;
 import droidconc.android.server.CompatChanges;
 import droidconc.android.server.Screen;
+import droidconc.dex.DexClasses;
 import droidconc.link.Replaces;
 import java.util.List;
 
@@ -118,6 +119,12 @@ public final class AppProcess {
     Hidden.set(apk, "mDefaultClassLoader", currentLoader);
     Hidden.set(apk, "mClassLoader", currentLoader);
     Hidden.set(apk, "mAppComponentFactory", Hidden.call(apk, "createAppFactory", apk.getApplicationInfo(), currentLoader));
+  }
+
+  /** Object mappers and routers list the app's classes to find their own. */
+  @Replaces("dalvik.system.DexFile")
+  public static String[] getClassNameList() {
+    return DexClasses.namesIn(currentLoader);
   }
 
   /** Where the framework means its own loader or the app's, it asks for the system's. */

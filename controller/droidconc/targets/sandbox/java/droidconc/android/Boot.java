@@ -34,7 +34,7 @@ public final class Boot extends DefaultNativeRuntimeLoader {
   private Boot() {}
 
   static void run(int api, Path framework) {
-    offerBouncyCastle();
+    offerProviders();
     configureRobolectric(api, framework);
     new Boot().loadNatives();
     Libcore.os = Hidden.get(Libcore.class, "rawOs"); // Its wrapper only serves StrictMode.
@@ -50,13 +50,14 @@ public final class Boot extends DefaultNativeRuntimeLoader {
   @Replaces("org.robolectric.nativeruntime.DefaultNativeRuntimeLoader")
   public static void injectAndLoad() {}
 
-  /** Android has ciphers that the JDK lacks. Named like this, their provider is loaded only if one is asked for. */
-  private static void offerBouncyCastle() {
+  /** Android has ciphers and a key store that the JDK lacks. Named like this, they are loaded only if asked for. */
+  private static void offerProviders() {
     int place = 1;
     while (Security.getProperty("security.provider." + place) != null) {
       place++;
     }
     Security.setProperty("security.provider." + place, "org.bouncycastle.jce.provider.BouncyCastleProvider");
+    Security.setProperty("security.provider." + (place + 1), "droidconc.runtime.Keys");
   }
 
   private static void configureRobolectric(int api, Path framework) {

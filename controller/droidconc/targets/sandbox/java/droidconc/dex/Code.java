@@ -58,6 +58,10 @@ final class Code {
         lines.put(line.getCodeAddress(), line.getLineNumber());
       }
     }
+    if (lines.isEmpty()) {
+      // ART gives the offset in place of a line, and R8's mapping counts on that.
+      instructions.headMap(1 << 16).keySet().forEach(at -> lines.put(at, at));
+    }
     for (TryBlock<? extends ExceptionHandler> block : body.getTryBlocks()) {
       int start = block.getStartCodeAddress();
       for (ExceptionHandler handler : block.getExceptionHandlers()) {

@@ -29,6 +29,11 @@ public final class DexClasses {
     return new Loader();
   }
 
+  /** The names of all the classes of a loader that {@link #newLoader} gave. */
+  public static String[] namesIn(ClassLoader loader) {
+    return ((Loader) loader).names();
+  }
+
   private final class Loader extends URLClassLoader {
     static {
       registerAsParallelCapable();
@@ -36,6 +41,10 @@ public final class DexClasses {
 
     Loader() {
       super(archives, parent);
+    }
+
+    String[] names() {
+      return program.types().stream().map(type -> Names.internal(type).replace('/', '.')).toArray(String[]::new);
     }
 
     /** The app comes first, so that the libraries it bundles win over the host's own copies. */

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
@@ -64,6 +65,10 @@ final class Program {
     AppClass found = classes.get(type);
     boolean hidden = found != null && PLATFORM.matcher(type).lookingAt() && libraryClass(type).isPresent();
     return hidden ? null : found;
+  }
+
+  Set<String> types() {
+    return classes.keySet();
   }
 
   synchronized Nesting nesting() {

@@ -1,6 +1,7 @@
 package droidconc.runtime;
 
 import java.security.SecureRandom;
+import java.text.SimpleDateFormat;
 import java.time.Instant;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ThreadLocalRandom;
@@ -145,6 +146,12 @@ public final class Hooks {
       Randomness.fill(bytes);
     }
     return bytes;
+  }
+
+  /** Android also has c, for a weekday that stands alone. Quoted text is followed by an odd number of quotes. */
+  public static char[] compileDates(SimpleDateFormat format, String pattern) {
+    String known = pattern.indexOf('c') < 0 ? pattern : pattern.replaceAll("c(?=(?:[^']*'[^']*')*[^']*$)", "E");
+    return Jdk.compileDates(format, known);
   }
 
   public static void compile(Pattern pattern) {

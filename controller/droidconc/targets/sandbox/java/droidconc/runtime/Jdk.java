@@ -4,6 +4,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.text.SimpleDateFormat;
 
 /** The JDK's private parts, among them the real operations behind those that {@link Patches} replaces. */
 final class Jdk {
@@ -17,6 +18,7 @@ final class Jdk {
   private static final MethodHandle START = method(Thread.class, "start0");
   private static final MethodHandle INTERRUPT = method(Thread.class, "interrupt0");
   private static final MethodHandle STATE = method(Thread.class, "threadState");
+  private static final MethodHandle COMPILE_DATES = method(SimpleDateFormat.class, "compile", String.class);
   private static final Field INTERRUPTED = field(Thread.class, "interrupted");
 
   private interface Call<T> {
@@ -59,6 +61,10 @@ final class Jdk {
 
   static Thread.State getState(Thread thread) {
     return (Thread.State) unchecked(() -> STATE.invoke(thread));
+  }
+
+  static char[] compileDates(SimpleDateFormat format, String pattern) {
+    return (char[]) unchecked(() -> COMPILE_DATES.invoke(format, pattern));
   }
 
   /** Calls each operation once. Linking one later, on a thread that is out of stack or memory, would fail for good. */

@@ -1,5 +1,10 @@
 package droidconc.runtime;
 
+import droidconc.dex.Gate;
+import java.security.Provider;
+import java.security.Security;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
@@ -23,11 +28,15 @@ public final class Libcore {
       "java.specification.version", "0.9",
       "os.version", "6.6.0",
       "http.agent", "Dalvik/2.1.0 (Linux; U; Android 15)");
+  private static final List<String> ABIS = List.of("arm64-v8a", "armeabi-v7a", "armeabi", "x86_64", "x86");
   private static final Locale LOCALE = Locale.getDefault();
   private static final TimeZone ZONE = TimeZone.getDefault();
 
   /** The app's own system properties, in front of the JVM's. */
   private static volatile Properties properties = freshProperties();
+
+  /** The names of the security providers that the app has added. */
+  private static final List<String> ADDED = new ArrayList<>();
 
   private Libcore() {}
 
@@ -40,6 +49,9 @@ public final class Libcore {
   /** On the main thread. */
   static void reset() {
     properties = freshProperties();
+    ADDED.forEach(Security::removeProvider);
+    ADDED.clear();
+    Keys.reset();
     Locale.setDefault(LOCALE);
     TimeZone.setDefault(ZONE);
     Thread.setDefaultUncaughtExceptionHandler(Life::fail);
@@ -71,6 +83,25 @@ public final class Libcore {
 
   public static Properties getProperties() {
     return properties;
+  }
+
+  /** A library that the app holds seems to load, so that all goes well until one of its methods is called. */
+  public static void loadLibrary(String name) {
+    if (ABIS.stream().noneMatch(abi -> Gate.loader.getResource("lib/" + abi + "/lib" + name + ".so") != null)) {
+      throw new UnsatisfiedLinkError("dlopen failed: library \"lib" + name + ".so\" not found");
+    }
+  }
+
+  public static int addProvider(Provider provider) {
+    return insertProviderAt(provider, 0);
+  }
+
+  public static int insertProviderAt(Provider provider, int position) {
+    int place = Security.insertProviderAt(provider, position);
+    if (place > 0) {
+      ADDED.add(provider.getName());
+    }
+    return place;
   }
 
   /** Android takes these as hints. Here a collection would only cost time. */

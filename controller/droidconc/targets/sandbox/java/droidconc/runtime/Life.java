@@ -32,6 +32,7 @@ public final class Life {
     Clock.reset();
     Randomness.reset(seed);
     Libcore.reset();
+    Gaps.reset();
     Thread.interrupted();
     Watchdog.restart();
     failure = null;
@@ -56,7 +57,7 @@ public final class Life {
       reserve = null;
     }
     if (failure == null && !Threads.isDying()) {
-      record(kind, thread, Traces.of(thrown));
+      record(kind, thread, Traces.of(thrown) + Gaps.behind(thrown));
     }
   }
 

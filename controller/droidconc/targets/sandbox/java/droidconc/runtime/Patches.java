@@ -63,6 +63,7 @@ public final class Patches {
       Map.entry("Thread.interrupt0", "interrupt"),
       Map.entry("Random.seedUniquifier", "seed"),
       Map.entry("Pattern.compile in Pattern.<init>", "compile"),
+      Map.entry("SimpleDateFormat.compile", "compileDates"),
       Map.entry("Thread.threadId in ThreadLocalRandom.nextSeed", "threadNumber"),
       Map.entry("BlockingQueue.take in ThreadPoolExecutor.getTask", "takeTask"),
       Map.entry("BlockingQueue.poll in ThreadPoolExecutor.getTask", "pollTask"));

@@ -16,6 +16,7 @@ public final class Redirects {
     statics(SYSTEM, Life.class, "exit(I)V");
     statics(SYSTEM, Libcore.class,
         "gc()V",
+        "loadLibrary(" + STRING + ")V",
         "getProperties()Ljava/util/Properties;",
         "getProperty(" + STRING + ")" + STRING,
         "getProperty(" + STRING + STRING + ")" + STRING,
@@ -26,6 +27,8 @@ public final class Redirects {
         "availableProcessors()I", "maxMemory()J", "totalMemory()J", "freeMemory()J");
     statics("Ljava/util/concurrent/Executors;", Libcore.class,
         "newSingleThreadExecutor(Ljava/util/concurrent/ThreadFactory;)Ljava/util/concurrent/ExecutorService;");
+    statics("Ljava/security/Security;", Libcore.class,
+        "addProvider(Ljava/security/Provider;)I", "insertProviderAt(Ljava/security/Provider;I)I");
     virtuals("Ljava/lang/Object;", Monitors.class, "notify()V", "notifyAll()V");
     virtuals("Ljava/lang/Thread;", Libcore.class, "getId()J", "suspend()V", "resume()V", "destroy()V");
   }

@@ -14,7 +14,8 @@ public final class Audio {
 
   private Audio() {}
 
-  @Replaces({"android.media.AudioTrack#native_get_min_buff_size", "android.media.AudioRecord#native_get_min_buff_size"})
+  @Replaces({"android.media.AudioTrack#native_get_min_buff_size", "android.media.AudioRecord#native_get_min_buff_size",
+    "android.media.AudioSystem#getPrimaryOutputFrameCount"})
   public static int bufferBytes() {
     return BUFFER_BYTES;
   }
@@ -32,7 +33,8 @@ public final class Audio {
     return count;
   }
 
-  @Replaces({"android.media.AudioTrack#native_get_output_sample_rate", "android.media.AudioSystem#native_getMaxSampleRate"})
+  @Replaces({"android.media.AudioTrack#native_get_output_sample_rate", "android.media.AudioSystem#native_getMaxSampleRate",
+    "android.media.AudioSystem#getPrimaryOutputSamplingRate"})
   public static int sampleRate() {
     return 48_000;
   }
@@ -42,7 +44,7 @@ public final class Audio {
     return 8;
   }
 
-  @Replaces({"android.media.SoundPool#_load", "android.media.SoundPool#_play"})
+  @Replaces({"android.media.SoundPool#_load", "android.media.SoundPool#_play", "android.media.AudioManager#generateAudioSessionId"})
   public static int sound() {
     return 1;
   }

@@ -76,6 +76,17 @@ public final class Kernel {
   }
 
   @Replaces("libcore.io.Linux")
+  public static long sysconf(Object os, int name) {
+    return name == OsConstants._SC_CLK_TCK ? 100 : name == OsConstants._SC_PAGESIZE ? BLOCK_BYTES : 4;
+  }
+
+  /** In megabytes, as Runtime.maxMemory has it. */
+  @Replaces({"android.app.ActivityManager", "android.app.ActivityManager#staticGetLargeMemoryClass"})
+  public static int staticGetMemoryClass() {
+    return 256;
+  }
+
+  @Replaces("libcore.io.Linux")
   public static boolean access(Object os, String path) throws ErrnoException {
     if (!new File(path).exists()) {
       throw new ErrnoException("access", OsConstants.ENOENT);

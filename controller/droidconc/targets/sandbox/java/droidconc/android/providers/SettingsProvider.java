@@ -11,17 +11,24 @@ import java.util.Map;
 
 /** The device's settings. The system, secure and global tables are one, as their names do not clash. */
 public final class SettingsProvider extends SystemProvider {
-  private static final Map<String, String> DEFAULTS = Map.of(
-      Settings.Secure.ANDROID_ID, "0123456789abcdef",
-      Settings.Global.AIRPLANE_MODE_ON, "0",
-      Settings.Global.ANIMATOR_DURATION_SCALE, "0",
-      Settings.Global.TRANSITION_ANIMATION_SCALE, "0",
-      Settings.Global.WINDOW_ANIMATION_SCALE, "0",
-      Settings.System.ACCELEROMETER_ROTATION, "0",
-      Settings.System.SCREEN_BRIGHTNESS, "128",
-      Settings.System.SCREEN_BRIGHTNESS_MODE, "0",
-      Settings.System.SCREEN_OFF_TIMEOUT, "60000",
-      Settings.System.RINGTONE, "content://media/external/audio/media/1");
+  private static final Map<String, String> DEFAULTS = Map.ofEntries(
+      Map.entry(Settings.Global.AIRPLANE_MODE_ON, "0"),
+      Map.entry(Settings.Global.ANIMATOR_DURATION_SCALE, "0"),
+      Map.entry(Settings.Global.AUTO_TIME, "1"),
+      Map.entry(Settings.Global.AUTO_TIME_ZONE, "1"),
+      Map.entry(Settings.Global.TRANSITION_ANIMATION_SCALE, "0"),
+      Map.entry(Settings.Global.WINDOW_ANIMATION_SCALE, "0"),
+      Map.entry(Settings.Secure.ACCESSIBILITY_ENABLED, "0"),
+      Map.entry(Settings.Secure.ANDROID_ID, "0123456789abcdef"),
+      Map.entry(Settings.Secure.DEFAULT_INPUT_METHOD, "com.android.other/.Keyboard"),
+      Map.entry(Settings.Secure.LOCATION_MODE, "3"),
+      Map.entry(Settings.System.ACCELEROMETER_ROTATION, "0"),
+      Map.entry(Settings.System.FONT_SCALE, "1.0"),
+      Map.entry(Settings.System.HAPTIC_FEEDBACK_ENABLED, "1"),
+      Map.entry(Settings.System.RINGTONE, "content://media/external/audio/media/1"),
+      Map.entry(Settings.System.SCREEN_BRIGHTNESS, "128"),
+      Map.entry(Settings.System.SCREEN_BRIGHTNESS_MODE, "0"),
+      Map.entry(Settings.System.SCREEN_OFF_TIMEOUT, "60000"));
 
   private final Map<String, String> written = new HashMap<>();
 

@@ -2,11 +2,13 @@ package droidconc.android.providers;
 
 import android.content.ContentUris;
 import android.content.ContentValues;
+import android.content.Intent;
 import android.database.Cursor;
 import android.database.DatabaseUtils;
 import android.database.sqlite.SQLiteDatabase;
 import android.database.sqlite.SQLiteException;
 import android.net.Uri;
+import android.os.Bundle;
 import android.os.ParcelFileDescriptor;
 import java.io.File;
 import java.io.FileNotFoundException;
@@ -70,6 +72,12 @@ public final class TableProvider extends SystemProvider {
     String table = table(uri);
     changed(uri, selection, Arrays.hashCode(arguments));
     return widening(table, () -> database.delete(table, where(uri, selection), arguments));
+  }
+
+  /** The media store tells its version like this. */
+  @Override
+  public Bundle call(String method, String argument, Bundle extras) {
+    return Bundle.forPair(Intent.EXTRA_TEXT, "1");
   }
 
   @Override

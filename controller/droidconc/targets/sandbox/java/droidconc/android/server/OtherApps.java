@@ -57,6 +57,7 @@ final class OtherApps {
         Uri picked = Samples.pick(intent.getData(), type);
         yield picked == null ? null : new Intent().setData(picked);
       }
+      case "android.provider.action.PICK_IMAGES" -> new Intent().setData(Samples.pick(null, "image/*"));
       case "android.intent.action.RINGTONE_PICKER" ->
           new Intent().putExtra(RingtoneManager.EXTRA_RINGTONE_PICKED_URI, Settings.System.DEFAULT_RINGTONE_URI);
       case "android.speech.action.RECOGNIZE_SPEECH" ->

@@ -3,10 +3,13 @@ package droidconc.android.server;
 import android.content.ComponentName;
 import android.content.Intent;
 import android.content.pm.*;
+import android.content.pm.FeatureInfo;
+import android.content.pm.IPackageInstaller;
 import android.content.pm.pkg.FrameworkPackageUserState;
 import droidconc.runtime.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The package manager, as the app's process calls it. */
@@ -15,9 +18,9 @@ final class PackageService extends IPackageManager.Default {
   private static final Set<String> FEATURES = Set.of(
       PackageManager.FEATURE_TOUCHSCREEN, PackageManager.FEATURE_TOUCHSCREEN_MULTITOUCH, PackageManager.FEATURE_FAKETOUCH,
       PackageManager.FEATURE_SCREEN_PORTRAIT, PackageManager.FEATURE_AUDIO_OUTPUT, PackageManager.FEATURE_MICROPHONE,
+      PackageManager.FEATURE_CAMERA, PackageManager.FEATURE_CAMERA_ANY, PackageManager.FEATURE_SENSOR_ACCELEROMETER,
       PackageManager.FEATURE_WIFI, PackageManager.FEATURE_LOCATION, PackageManager.FEATURE_WEBVIEW, PackageManager.FEATURE_APP_WIDGETS);
-  /** The sandbox does not read the APK's signature. Apps expect one all the same. */
-  private static final Signature SIGNATURE = new Signature("00");
+  private static Signature signature;
 
   private static Packages packages() {
     return SystemServer.current.packages;
@@ -48,7 +51,8 @@ final class PackageService extends IPackageManager.Default {
     PackageInfo info = PackageParser.generatePackageInfo(manifest(), new int[0], unsigned, Clock.EPOCH_MILLIS, Clock.EPOCH_MILLIS,
         SystemServer.current.permissions.granted(), FrameworkPackageUserState.DEFAULT, 0);
     if (unsigned != (int) flags) {
-      info.signatures = new Signature[] {SIGNATURE};
+      signature = signature != null ? signature : Signatures.of(manifest().baseCodePath);
+      info.signatures = new Signature[] {signature};
       info.signingInfo = new SigningInfo(new SigningDetails(info.signatures, 2, null, null));
     }
     return info;
@@ -172,6 +176,30 @@ final class PackageService extends IPackageManager.Default {
   @Override
   public boolean hasSystemFeature(String name, int version) {
     return name != null && FEATURES.contains(name);
+  }
+
+  @Override
+  public ParceledListSlice getSystemAvailableFeatures() {
+    return slice(FEATURES.stream().sorted().map(name -> {
+      FeatureInfo feature = new FeatureInfo();
+      feature.name = name;
+      return feature;
+    }).toList());
+  }
+
+  @Override
+  public String[] getSystemSharedLibraryNames() {
+    return new String[] {"org.apache.http.legacy"};
+  }
+
+  @Override
+  public int[] getPackageGids(String name, long flags, int user) {
+    return isApp(name) ? new int[0] : null;
+  }
+
+  @Override
+  public IPackageInstaller getPackageInstaller() {
+    return (IPackageInstaller) Registry.answering(IPackageInstaller.class, Map.of());
   }
 
   @Override

@@ -2,6 +2,8 @@ package droidconc.android.server;
 
 import android.content.Intent;
 import android.content.pm.PackageManager;
+import android.content.pm.PackageParser;
+import android.content.pm.PermissionInfo;
 import android.os.Build;
 import java.util.Arrays;
 import java.util.List;
@@ -29,6 +31,20 @@ final class Permissions {
         granted.add(permission);
       }
     }
+  }
+
+  /** Null for a permission that neither Android nor the app defines. */
+  static PermissionInfo info(String name) {
+    for (PackageParser.Permission own : SystemServer.current.app.manifest().permissions) {
+      if (own.info.name.equals(name)) {
+        return own.info;
+      }
+    }
+    PermissionInfo info = new PermissionInfo();
+    info.nonLocalizedLabel = info.name = name;
+    info.packageName = "android";
+    info.protectionLevel = AT_RUN_TIME.matcher(name).matches() ? PermissionInfo.PROTECTION_DANGEROUS : PermissionInfo.PROTECTION_NORMAL;
+    return name.startsWith("android.permission.") ? info : null;
   }
 
   Set<String> granted() {

@@ -1,7 +1,12 @@
 package droidconc.android.server;
 
+import android.accounts.Account;
 import android.app.ContentProviderHolder;
+import android.content.ComponentName;
 import android.content.IContentService;
+import android.content.PeriodicSync;
+import android.content.SyncAdapterType;
+import android.content.SyncInfo;
 import android.content.pm.ProviderInfo;
 import android.database.IContentObserver;
 import android.net.Uri;
@@ -73,6 +78,21 @@ public final class Providers {
   }
 
   static final class Service extends IContentService.Default {
+    @Override
+    public SyncAdapterType[] getSyncAdapterTypes() {
+      return new SyncAdapterType[0];
+    }
+
+    @Override
+    public List<SyncInfo> getCurrentSyncs() {
+      return new ArrayList<>();
+    }
+
+    @Override
+    public List<PeriodicSync> getPeriodicSyncs(Account account, String authority, ComponentName service) {
+      return new ArrayList<>();
+    }
+
     @Override
     public void registerContentObserver(Uri uri, boolean descendants, IContentObserver client, int user, int targetSdk) {
       SystemServer.current.providers.observers.add(new Observer(uri, descendants, client));

@@ -1,12 +1,14 @@
 package droidconc.android.server;
 
 import android.content.pm.ParceledListSlice;
+import android.net.TrafficStats;
 import android.os.Binder;
 import android.os.Bundle;
 import android.os.IBinder;
 import android.os.IInterface;
 import droidconc.android.Hidden;
 import droidconc.link.Replaces;
+import droidconc.runtime.Gaps;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -15,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * The service manager. The framework keeps what it gets here across lives, so each service is a fixed object that finds
@@ -24,6 +27,9 @@ public final class Registry {
   /** Services that a device may lack, and whose clients would otherwise wait for answers. */
   private static final Set<String> ABSENT = Set.of("autofill", "content_capture", "textclassification", "translation", "game", "performance_hint");
 
+  /** What is null on a phone too, when it is offline, indoors or new. An app that cannot cope is at fault. */
+  private static final Pattern TRULY_NULL = Pattern.compile(
+      "get(ActiveNetwork|NetworkCapabilities|LinkProperties|LastLocation|DeviceId|Imei|SubscriberId|Line1Number|IccSerial).*");
   private static final Map<String, IBinder> BINDERS = new HashMap<>();
 
   private Registry() {}
@@ -55,13 +61,27 @@ public final class Registry {
           case "equals" -> self == arguments[0];
           case "toString" -> type.getName();
           default -> switch (answers.get(method.getName())) {
-            case null -> nothing(method);
+            case null -> empty(method);
             case Hardware.Answer answer -> answer.to(arguments);
             case Object constant -> constant;
           };
         });
     binder.attachInterface(service, type.getName());
     return service;
+  }
+
+  private static Object empty(Method method) {
+    Object answer = nothing(method);
+    if (answer == null && method.getReturnType() != void.class && !TRULY_NULL.matcher(method.getName()).matches()) {
+      Gaps.note("answer to " + method.getDeclaringClass().getSimpleName() + "." + method.getName());
+    }
+    return answer;
+  }
+
+  /** Android would set this up as it binds the application. */
+  @Replaces("android.net.TrafficStats")
+  public static Object getStatsService() throws NoSuchFieldException {
+    return answering(TrafficStats.class.getDeclaredField("sStatsService").getType(), Map.of());
   }
 
   private static Object nothing(Method method) {

@@ -1,7 +1,9 @@
 package droidconc.android.server;
 
+import android.app.NotificationChannel;
 import android.content.Intent;
 import android.os.Handler;
+import android.os.LocaleList;
 import android.os.Looper;
 import android.os.Parcel;
 import android.os.RemoteException;
@@ -32,8 +34,10 @@ public final class SystemServer {
   final Rotation rotation;
   final Telephony telephony;
   final Handler handler = new Handler(Looper.getMainLooper());
-  final Map<String, Object> channels = new HashMap<>();
+  final Map<String, NotificationChannel> channels = new HashMap<>();
+  final Jobs jobs = new Jobs(this);
   Object clip;
+  Object locales = LocaleList.getEmptyLocaleList();
 
   public SystemServer(App app, AppProcess process) {
     this.app = app;

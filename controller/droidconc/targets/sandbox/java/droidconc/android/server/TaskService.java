@@ -1,6 +1,8 @@
 package droidconc.android.server;
 
 import android.app.*;
+import android.app.IAppTask;
+import android.app.TaskInfo;
 import android.content.ComponentName;
 import android.content.IIntentSender;
 import android.content.Intent;
@@ -11,6 +13,7 @@ import android.os.IBinder;
 import android.os.RemoteException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** The activity task manager, as the app's process calls it. */
 final class TaskService extends IActivityTaskManager.Default {
@@ -44,17 +47,22 @@ final class TaskService extends IActivityTaskManager.Default {
 
   @Override
   public List<ActivityManager.RunningTaskInfo> getTasks(int most, boolean visibleOnly, boolean keepExtras, int display) {
+    ActivityManager.RunningTaskInfo task = described(new ActivityManager.RunningTaskInfo());
+    task.id = TASK;
+    task.numRunning = task.numActivities;
+    return new ArrayList<>(task.numActivities == 0 ? List.of() : List.of(task));
+  }
+
+  private static <T extends TaskInfo> T described(T task) {
     List<ActivityRecord> living = activities().living();
-    List<ActivityManager.RunningTaskInfo> tasks = new ArrayList<>();
+    task.taskId = TASK;
+    task.numActivities = living.size();
     if (!living.isEmpty()) {
-      ActivityManager.RunningTaskInfo task = new ActivityManager.RunningTaskInfo();
-      task.id = task.taskId = TASK;
-      task.baseActivity = living.getFirst().intent.getComponent();
+      task.baseIntent = SystemServer.copy(living.getFirst().intent);
+      task.baseActivity = task.baseIntent.getComponent();
       task.topActivity = living.getLast().intent.getComponent();
-      task.numActivities = task.numRunning = living.size();
-      tasks.add(task);
     }
-    return tasks;
+    return task;
   }
 
   @Override
@@ -64,7 +72,12 @@ final class TaskService extends IActivityTaskManager.Default {
 
   @Override
   public List<IBinder> getAppTasks(String app) {
-    return List.of();
+    Hardware.Answer describe = _ -> described(new ActivityManager.RecentTaskInfo());
+    Hardware.Answer finish = _ -> {
+      activities().cancel(activities().living());
+      return null;
+    };
+    return List.of(Registry.answering(IAppTask.class, Map.of("getTaskInfo", describe, "finishAndRemoveTask", finish)).asBinder());
   }
 
   @Override

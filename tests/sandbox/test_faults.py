@@ -1,0 +1,60 @@
+"""Which failures are the app's. The scenarios are in the fixture's Needs.java."""
+
+import pytest
+
+from droidconc.model.crash import parse_crash
+from droidconc.results.faults import Faults, environment_cause
+
+CAUSES = {
+    "native": "no native library",
+    "lens": "no camera",
+    "effect": "no codec or sound effect",
+    "searchable": "no answer to ISearchManager.getSearchableInfo",
+    "host": "no network",
+    "offline": None,
+}
+
+
+@pytest.mark.parametrize("scenario", CAUSES)
+def test_what_the_sandbox_lacks_is_no_crash(phone, scenario):
+    phone.run(scenario)
+    assert environment_cause(phone.step.crash) == CAUSES[scenario]
+
+
+def test_a_fault_is_listed_with_what_it_blocked(phone):
+    phone.run("lens")
+    faults = Faults()
+    for again in (False, True, False):
+        faults.note(phone.step.crash, at_launch=False, again=again)
+    (fault,) = faults.summary()
+    assert (fault["count"], fault["blocked"]) == (2, ["fixture.platform.Needs.fail"])
+
+
+def test_two_lines_of_one_method_are_two_crashes(phone):
+    identities = set()
+    for scenario in ("offline", "other", "another"):
+        phone.restart()
+        phone.run(scenario)
+        identities.add(phone.step.crash.identity)
+    assert len(identities) == 2
+    assert {identity[:2] for identity in identities} == {
+        ("java.lang.NullPointerException", "fixture.platform.Needs.offline")
+    }
+
+
+def test_a_recursion_is_one_crash_wherever_it_ends():
+    def crash(*methods):
+        frames = "".join(f"\tat app.A.{name}(A.java:{line})\n" for line, name in enumerate(methods))
+        return parse_crash("crash", "main", f"java.lang.StackOverflowError\n{frames}", bool)
+
+    assert crash("leaf", *["ping", "pong"] * 9).identity == crash(*["pong", "ping"] * 9).identity
+
+
+def test_a_missing_library_is_the_apps_fault_on_a_device():
+    assert environment_cause(parse_crash("crash", "main", "java.lang.UnsatisfiedLinkError: x\n", bool)) is None
+
+
+def test_a_deadlock_that_takes_the_process_with_it_is_a_hang(phone):
+    phone.run("deadlock")
+    assert (phone.step.crash.kind, phone.step.crash.frame) == ("hang", "fixture.platform.Needs.deadlock")
+    assert environment_cause(phone.step.crash) is None
