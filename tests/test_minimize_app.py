@@ -27,7 +27,7 @@ from droidconc.runner.budget import Budget
 from scripts.build import products
 
 FEW = Parameters(trials=2, threshold=2, round_size=2)
-CRASH = ("java.lang.ArrayIndexOutOfBoundsException", "dev.droidconc.demo.Screening.book")
+CRASH = ("java.lang.ArrayIndexOutOfBoundsException", "dev.droidconc.demo.Screening.book", 41)
 
 
 def tap(x, y):
