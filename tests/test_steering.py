@@ -114,12 +114,12 @@ def test_a_password_in_the_rules_gets_a_name(app, tmp_path, monkeypatch):
     monkeypatch.setattr(app, "steering", steering)
     monkeypatch.setattr(app, "secrets", Secrets(steering.secrets))
     typed = [each.event for each in choices_among(["text"], by_handlers=True, app=app)(app.restart())]
-    assert [event.text("text") for event in typed] == ["ada", "${fields.2.1}"]
+    assert [event.text("text") for event in typed] == ["ada", "${fields.password}"]
     steps = [*map(app.fire, typed)]
     field = labelled(app, "Password").bounds
     assert Image.open(BytesIO(app.screenshot())).convert("L").crop(field).getextrema()[1] < 130
     steps += [tap(app, "Sign in"), app.fire(Event.of("wait", ms=2000))]
-    assert labelled(app, "Signed in with ${fields.2.1}")
+    assert labelled(app, "Signed in with ${fields.password}")
     assert PASSWORD not in repr(steps)
 
 
@@ -176,3 +176,10 @@ def test_a_rule_matches_a_name_as_people_write_it():
     assert matches("Delete [all]?", "DELETE [ALL]?")
     assert not matches("Delete", "Delete all")
     assert not matches("*a" * 30 + "b", "a" * 5000)
+
+
+def test_a_secret_is_hidden_in_the_forms_that_apps_give_it():
+    secrets = Secrets({"KEY": "s3cret/key+0123456789", "PIN": "4711", "KEYS": "KEYS"})
+    shown = "S3CRET/KEY+0123456789 ?k=s3cret%2Fkey%2B0123456789& (ret/key+0123…) 4711. ${KEYS} s3c"
+    assert secrets.hide(shown) == "${KEY} ?k=${KEY}& (${KEY}…) ${PIN}. ${KEYS} s3c"
+    assert secrets.reveal(Event.of("link", uri="app://in/${PIN}/${HOME}")).text("uri") == "app://in/4711/${HOME}"

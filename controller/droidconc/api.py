@@ -6,8 +6,8 @@ Each function raises a DroidconcError whose message is the line that the command
 import math
 import os
 import time
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, closing, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -94,7 +94,7 @@ def explore(
     plan = strategies.make_plan(job.options.strategy, job.options.k, job.options.prune, job.options.kinds)
     if plan.is_exhaustive:
         job.need_restarts(plan.strategy)
-    with job.open() as runner, closing(job.run(runner, plan.strategy)) as run, watch(run):
+    with job.open() as runner, _reporting(run := job.run(runner, plan.strategy)), watch(run):
         strategies.explore(run, plan)
     return _concluded(run.folder)
 
@@ -126,7 +126,7 @@ def reach(
     plan = strategies.make_plan(kinds=options.kinds)
     with job.open() as runner:
         request = reaching.make_request(runner, options.locations or (), _paths(options.missed_by or ()))
-        with closing(job.run(runner, "reach")) as run, watch(run):
+        with _reporting(run := job.run(runner, "reach")), watch(run):
             reaching.reach(run, request, plan.kinds, chosen, fresh=relearn)
     return _concluded(run.folder)
 
@@ -180,7 +180,7 @@ def replay(
         fitted = replaying.fit_traces(imported, runner)
         for path, each in fitted.items():
             warn(path, each.warnings())
-        with closing(Run(runner, "replay", Budget(), job.out, options=job.options)) as run, watch(run):
+        with _reporting(run := Run(runner, "replay", Budget(), job.out, options=job.options)), watch(run):
             replaying.replay(run, {path: each.trace for path, each in fitted.items()})
     return _concluded(run.folder)
 
@@ -245,6 +245,18 @@ def _devices(given: Sequence[DeviceOptions], options: Options) -> list[DeviceOpt
     named = [each for each in given if each.serial] or [replace(usual, serial=each) for each in options.devices or ()]
     devices = named or [usual] * (bool(given) or is_package(options.target))
     return [replace(each, fresh=bool(options.fresh)) for each in devices]
+
+
+@contextmanager
+def _reporting(run: Run) -> Iterator[None]:
+    """A run that fails has a report too, of what it had found by then."""
+    with closing(run):
+        try:
+            yield
+        except DroidconcError:
+            with suppress(DroidconcError):
+                write_report([run.folder.path])
+            raise
 
 
 def _concluded(folder: RunFolder) -> Result:

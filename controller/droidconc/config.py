@@ -13,7 +13,7 @@ from droidconc.errors import InputError, closest
 from droidconc.results.files import read_bytes
 from droidconc.results.trace import Trace, load_trace
 from droidconc.steering.rules import Steering
-from droidconc.steering.secrets import FIELD, PLACEHOLDER, SHORTEST
+from droidconc.steering.secrets import PLACEHOLDER, PREFIX, SHORTEST, field_secret, names_in
 
 MAX_BYTES = 1 << 20
 _KEYS = ("setup", "deny", "restarts", "screenshots", "irrelevant", "fields", "avoid", "summaries")
@@ -34,7 +34,7 @@ class Config:
 
 def load_config(path: Path | None) -> Config:
     if path is None:
-        return Config()
+        return Config(steering=Steering(secrets=_from_environment([])))
     try:
         content = _table(tomllib.loads(read_bytes(path, MAX_BYTES).decode("utf-8-sig")), "the file", _KEYS)
         kinds = _table(content.get("summaries", {}), "[summaries]", KINDS)
@@ -51,10 +51,9 @@ def _steering(content: dict[str, Any], path: Path) -> Steering:
     avoid = _table(content.get("avoid", {}), "[avoid]", ["widgets", "activities"])
     fields = {name: _values(name, given) for name, given in _table(content.get("fields", {}), "[fields]").items()}
     setup = _setup(content.get("setup"), path.parent)
-    typed = [event.text("text") for event in setup.events if event.kind == "text"]
-    secrets = _from_environment([*typed, *(value for values in fields.values() for value in values)])
-    for number, values in enumerate(fields.values(), 1):
-        secrets |= {f"{FIELD}{number}.{index}": value for index, value in enumerate(values, 1)}
+    typed = [name for values in fields.values() for value in values for name in PLACEHOLDER.findall(value)]
+    secrets = _from_environment([*typed, *(name for event in setup.events for name in names_in(event))])
+    secrets |= {field_secret(rule, index): value for rule in fields for index, value in enumerate(fields[rule])}
     return Steering(
         str(path),
         setup.events,
@@ -77,14 +76,14 @@ def _setup(name: object, folder: Path) -> Trace:
     return load_trace(folder / os.path.expanduser(name.strip()))  # noqa: PTH111 (pathlib's raises for an unknown user)
 
 
-def _from_environment(texts: Iterable[str]) -> dict[str, str]:
-    secrets = {name: os.environ.get(name, "") for text in texts for name in PLACEHOLDER.findall(text)}
+def _from_environment(names: Iterable[str]) -> dict[str, str]:
+    secrets = {name: os.environ.get(name, "") for name in names}
     for name, value in secrets.items():
         if not value:
             raise ValueError(f"it needs the environment variable {name}, which is not set")
         if len(value) < SHORTEST:
             raise ValueError(f"{name} has fewer than {SHORTEST} characters, so it cannot be told from other text")
-    return secrets
+    return secrets | {name: value for name, value in os.environ.items() if name.startswith(PREFIX) and value}
 
 
 def _table(value: object, what: str, known: Collection[str] | None = None) -> dict[str, Any]:

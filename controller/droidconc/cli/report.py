@@ -19,11 +19,11 @@ def report(
     as_json: options.Json = False,
 ) -> None:
     """Write the HTML report and the JUnit file of a run again, or merge and compare runs."""
-    from droidconc import api
+    from droidconc.report.command import write_report
     from droidconc.results.files import FORMAT
     from droidconc.ui.outcome import print_report
 
-    summary = api.report(runs, against=against or (), out=out)
+    summary = write_report(runs, against or (), out)
     if as_json:
         print(json.dumps({"format": FORMAT, **summary}))
     else:

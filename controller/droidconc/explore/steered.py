@@ -11,7 +11,7 @@ from droidconc.model.screen import Screen, Widget
 from droidconc.model.step import Step
 from droidconc.steering.guard import Guard
 from droidconc.steering.rules import Steering, fields_on, matches
-from droidconc.steering.secrets import FIELD, PLACEHOLDER
+from droidconc.steering.secrets import PLACEHOLDER, field_secret
 
 
 class Steered:
@@ -47,12 +47,12 @@ class Steered:
         """The first rule that names a field gives its values."""
         found: dict[Widget, Sequence[str]] = {}
         for field, names in fields_on(screen):
-            for number, (rule, values) in enumerate(self._steering.fields.items(), 1):
+            for rule, values in self._steering.fields.items():
                 if field not in found and any(matches(rule, name) for name in names):
                     found[field] = [
-                        f"${{{FIELD}{number}.{index}}}"
+                        f"${{{field_secret(rule, index)}}}"
                         if field.is_password and not PLACEHOLDER.search(value)
                         else value
-                        for index, value in enumerate(values, 1)
+                        for index, value in enumerate(values)
                     ]
         return found

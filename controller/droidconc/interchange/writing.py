@@ -11,7 +11,7 @@ from droidconc.interchange.words import in_words, quoted
 from droidconc.model.event import Event
 from droidconc.results.trace import Trace
 from droidconc.runner.system import Command
-from droidconc.steering.secrets import PLACEHOLDER
+from droidconc.steering.secrets import names_in
 
 _SANDBOX_SCREEN, _SANDBOX_DENSITY = (360, 640), 160
 _ROTATION = ("user_rotation", "accelerometer_rotation")
@@ -95,7 +95,7 @@ def caveats(trace: Trace) -> list[str]:
     """What a stock device will not do as droidconc does."""
     found = [f"it was made under the rules of {trace.config}, whose set-up the script lacks"] * bool(trace.config)
     for number, event in enumerate(trace.events, 1):
-        if event.kind == "text" and PLACEHOLDER.search(event.text("text")):
+        if names_in(event):
             found.append(f"event {number}: the script has a secret's name, and not its value")
         elif event.kind == "text" and not event.text("text").isascii():
             found.append(f"event {number}: Android's `input text` types only ASCII")

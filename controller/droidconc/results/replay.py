@@ -1,6 +1,5 @@
 """Replays traces without shadowing, and says whether each did what it did before."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -28,7 +27,7 @@ def check_config(traces: dict[Path, Imported], steering: Steering) -> None:
         if each.trace.config and not steering.file:
             raise InputError(f"{path} was made under the rules of {each.trace.config}; give that file to --config")
         for name in variables_in(each.trace.events):
-            if not os.environ.get(name):
+            if name not in steering.secrets:
                 raise InputError(f"{path} types a password; put it in the environment variable {name}")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from droidconc.model.event import Event, Locator
 from droidconc.model.screen import Screen
 from droidconc.runner.entering import receiver
-from droidconc.steering.secrets import PLACEHOLDER, PREFIX, Secrets
+from droidconc.steering.secrets import PLACEHOLDER, PREFIX, Secrets, names_in
 
 # The keys that type: digits, letters, punctuation and the number pad, but not Tab or Enter.
 _TYPING = {*range(7, 19), *range(29, 57), 62, *range(68, 78), 81, *range(144, 160)}
@@ -31,5 +31,4 @@ def without_password(event: Event, screen: Screen, secrets: Secrets) -> Event:
 
 def variables_in(events: Iterable[Event]) -> list[str]:
     """Those that have taken the place of passwords."""
-    names = (name for event in events if event.kind == "text" for name in PLACEHOLDER.findall(event.text("text")))
-    return [name for name in dict.fromkeys(names) if name.startswith(PREFIX)]
+    return list(dict.fromkeys(name for event in events for name in names_in(event) if name.startswith(PREFIX)))

@@ -1,6 +1,5 @@
 """A secret is `${NAME}` everywhere in the controller. It has its value only on the way into the app."""
 
-import os
 import re
 from base64 import b64encode
 from collections.abc import Mapping
@@ -13,40 +12,47 @@ from droidconc.model.expr import Expr, Value, apply, const, parts_of, var
 from droidconc.model.screen import Screen, Widget
 from droidconc.model.step import Step
 
-PLACEHOLDER = re.compile(r"\$\{([A-Za-z_][\w.]*)\}", re.ASCII)
+PLACEHOLDER = re.compile(r"\$\{([A-Za-z_][\w.]*)\}")
 # Any trace may ask for these variables. Others are read only where the user's configuration names them.
 PREFIX = "DROIDCONC_SECRET_"
-FIELD = "fields."  # Begins the name of a value in [fields], by which it goes when it is put in a password field.
 SHORTEST = 4  # A shorter value is hidden only where it is a whole text, as it would be found inside too many.
+_PIECE = 10  # So much of a secret is hidden too, for an app may cut it short and a search may edit it.
+_FIELD = "fields."
 _DOTS = "\u2022" * 4
+
+
+def field_secret(rule: str, index: int) -> str:
+    """The name by which a value in [fields] goes, once it is put in a password field."""
+    return _FIELD + re.sub(r"\W", "_", rule) + (f".{index + 1}" if index else "")
+
+
+def names_in(event: Event) -> list[str]:
+    return [name for _, value in event.parameters for name in PLACEHOLDER.findall(str(value))]
 
 
 class Secrets:
     def __init__(self, values: Mapping[str, str]) -> None:
-        self._values = {name: value for name, value in os.environ.items() if name.startswith(PREFIX) and value} | dict(
-            values
-        )
-        self._spellings: dict[str, str] = {}  # Each form in which a value may come back, and its placeholder.
+        self._values = dict(values)
+        self._hidden: dict[str, str] = {}  # Each value that is hidden, and its placeholder.
+        self._groups: list[str] = []  # The placeholder for each group of the pattern.
         self._pattern = re.compile("(?!)")
         self._screen = lru_cache(maxsize=512)(self._hidden_screen)
-        for name, value in list(self._values.items()):
-            if not name.startswith(FIELD):
+        for name, value in values.items():
+            if not name.startswith(_FIELD):
                 self.learn(name, value)
 
     def learn(self, name: str, value: str) -> str:
         """Hides a value from now on, and gives its placeholder."""
         self._values[name], placeholder = value, f"${{{name}}}"
-        if value and value not in self._spellings:
+        if value and value not in self._hidden:
             # A password that is being typed comes a letter at a time, and its first letters are no longer it.
-            self._spellings = {
-                form: known for form, known in self._spellings.items() if known != placeholder or len(form) >= SHORTEST
-            }
-            data = value.encode(errors="replace")
-            forms = (value.upper(), value.lower(), quote(data, safe=""), quote_plus(data), b64encode(data).decode())
-            self._spellings |= dict.fromkeys([value, *(forms if len(value) >= SHORTEST else ())], placeholder)
-            long = sorted((each for each in self._spellings if len(each) >= SHORTEST), key=len, reverse=True)
+            kept = (each for each in self._hidden.items() if each[1] != placeholder or len(each[0]) >= SHORTEST)
+            self._hidden = dict(kept) | {value: placeholder}
+            long = sorted((each for each in self._hidden if len(each) >= SHORTEST), key=len, reverse=True)
+            self._groups = [self._hidden[each] for each in long]
             # Placeholders match too, so that hiding twice changes nothing.
-            self._pattern = re.compile("|".join(map(re.escape, [*self._spellings.values(), *long])))
+            parts = [*map(re.escape, self._hidden.values()), *(f"({_spellings(each)})" for each in long)]
+            self._pattern = re.compile("|".join(parts), re.DOTALL)
             self._screen.cache_clear()
         return placeholder
 
@@ -58,19 +64,21 @@ class Secrets:
                 self.learn(name, self._values[name])
             return self._values.get(name, found[0])
 
-        if event.kind != "text":
-            return event
-        return event.with_parameters({"text": PLACEHOLDER.sub(value_of, event.text("text"))})
+        texts = {name: value for name, value in event.parameters if isinstance(value, str) and "${" in value}
+        return (
+            event.with_parameters({name: PLACEHOLDER.sub(value_of, texts[name]) for name in texts}) if texts else event
+        )
 
     def hide(self, text: str) -> str:
-        return self._spellings.get(text) or self._pattern.sub(
-            lambda found: self._spellings.get(found[0], found[0]), text
-        )
+        def placeholder(found: re.Match[str]) -> str:
+            return self._groups[found.lastindex - 1] if found.lastindex else found[0]
+
+        return self._hidden.get(text) or self._pattern.sub(placeholder, text)
 
     def hidden(self, step: Step) -> Step:
         """Constants change along with values, so a search that solves for a secret comes up with its placeholder."""
         screen = self._screen(step.screen)
-        if not self._spellings:
+        if not self._hidden:
             return step if screen is step.screen else replace(step, screen=screen)
         written = [write.term for write in step.writes.values() if write.term]
         terms: dict[Expr, Expr] = {}
@@ -101,9 +109,7 @@ class Secrets:
     def _value(self, value: Value) -> Value:
         if not isinstance(value, str):
             return value
-        return (
-            f'"{self.hide(value[1:])}' if value.startswith('"') and value not in self._spellings else self.hide(value)
-        )
+        return f'"{self.hide(value[1:])}' if value.startswith('"') and value not in self._hidden else self.hide(value)
 
     def _hidden_screen(self, screen: Screen) -> Screen:
         def hidden(widget: Widget) -> Widget:
@@ -111,9 +117,19 @@ class Secrets:
             children = tuple(map(hidden, widget.children))
             return replace(widget, text=text, description=self.hide(widget.description), children=children)
 
-        if not (self._spellings or any(each.is_password and each.text for each in screen.widgets)):
+        if not (self._hidden or any(each.is_password and each.text for each in screen.widgets)):
             return screen
         return replace(screen, windows=tuple(replace(window, root=hidden(window.root)) for window in screen.windows))
+
+
+def _spellings(value: str) -> str:
+    """A pattern for the forms in which an app may give a value back."""
+    data = value.encode(errors="replace")
+    forms = {value, value.upper(), value.lower(), quote(data, safe=""), quote_plus(data), b64encode(data).decode()}
+    patterns = [*map(re.escape, sorted(forms, key=lambda form: (-len(form), form)))]
+    if pieces := {re.escape(value[at : at + _PIECE]) for at in range(len(value) - _PIECE + 1)}:
+        patterns.append(f"(?:(?={'|'.join(sorted(pieces))}).)+.{{{_PIECE - 1}}}")
+    return "|".join(patterns)
 
 
 def is_private(widget: Widget) -> bool:
