@@ -38,7 +38,7 @@ def findings(folder):
     found = {each for trace in traces for each in (*trace.branches, *trace.activities)}
     found |= {trace.crash.identity for trace in traces if trace.crash}
     claimed = {*result.branches.covered, *result.activities.reached}
-    assert claimed | {(each.exception, each.frame) for each in result.crashes} <= found
+    assert claimed | {(each.exception, each.frame, each.line) for each in result.crashes} <= found
     return found
 
 
@@ -90,7 +90,7 @@ def test_runs_that_are_killed_at_random_lose_nothing(apk, tmp_path):
     result = api.explore(apk, out=folder, resume=True, events=killed.events + 20 * killed.restarts + 60, shorten=False)
     assert known <= findings(folder)
     assert known - {*result.branches.covered, *result.activities.reached} <= {
-        (each.exception, each.frame) for each in result.crashes
+        (each.exception, each.frame, each.line) for each in result.crashes
     }
     assert killed.events < result.events <= killed.events + 40
     assert sorted(each.trace for each in [*result.tests, *result.crashes]) == sorted(
