@@ -42,8 +42,11 @@ TOOLS = [
     "org.jetbrains:annotations:13.0",
 ]
 # For the tests of the UI driver: the oldest and the newest Android that Robolectric offers.
-PHONE_LOCK = ROOT / "tests/phone/frameworks.lock"
-PHONE = ["org.robolectric:android-all:7.0.0_r1-robolectric-r1", "org.robolectric:android-all:17-robolectric-16653203"]
+FRAMEWORKS_LOCK = ROOT / "tests/frameworks.lock"
+FRAMEWORKS = [
+    "org.robolectric:android-all:7.0.0_r1-robolectric-r1",
+    "org.robolectric:android-all:17-robolectric-16653203",
+]
 
 
 def with_dependencies(coordinates: Sequence[str], folder: Path) -> list[str]:
@@ -70,7 +73,7 @@ def main() -> None:
         folder = Path(name)
         write_lock(jars.LOCK, [*with_dependencies(SANDBOX, folder), FRAMEWORK], folder)
         write_lock(tools.LOCK, TOOLS, folder)
-        write_lock(PHONE_LOCK, PHONE, folder)
+        write_lock(FRAMEWORKS_LOCK, FRAMEWORKS, folder)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from droidconc.cache import cached
-from phone import parts
 from phone.lab import Lab
 from scripts.art import rig
 from scripts.build import apk, dex, java, products
@@ -69,12 +68,9 @@ def art():
 
 
 @pytest.fixture
-def lab(request, art, build_apk, tmp_path):
-    """A computer and a simulated phone, on which the app in fixtures/apps/vault is installed.
-
-    An indirect parameter chooses the version of its framework.
-    """
+def lab(art, build_apk, tmp_path):
+    """A computer and a simulated phone, on which the app in fixtures/apps/vault is installed."""
     products.build("agent")
-    with closing(Lab(tmp_path, art, getattr(request, "param", parts.USUAL))) as started:
+    with closing(Lab(tmp_path, art)) as started:
         started.install(build_apk("vault"))
         yield started

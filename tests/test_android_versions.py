@@ -15,29 +15,28 @@ from droidconc.dex.scope import choose_scope
 from droidconc.model.event import Event, Locator
 from droidconc.runner.app import AppRunner
 from droidconc.targets.sandbox import jars, jvm
-from phone import parts
-from scripts.build import java, products
+from scripts.build import agent, java, products
 from scripts.build.stamps import files_under, fingerprint
 
 FIXTURES = Path(__file__).parent / "fixtures"
 SOURCES = [FIXTURES / "robolectric", FIXTURES / "apps/events/src/toolkit"]
-ENDS = {"oldest": (parts.OLDEST, 24), "newest": (parts.NEWEST, 37)}
+LEVELS = {"oldest": 24, "newest": 37}
 
 
 def compile_host(scratch):
     sources = [file for folder in SOURCES for file in files_under(folder, "*.java")]
     java.compile_java(
         sources,
-        [java.compiled_helper("ShadowedObject", release="-17"), *java.sandbox_api()],
+        [java.compiled_helper("ShadowedObject", release="-17"), products.build("host"), *java.sandbox_api()],
         scratch / "classes",
         "-25",
     )
     return scratch / "classes"
 
 
-@pytest.fixture(scope="module", params=ENDS)
+@pytest.fixture(scope="module", params=LEVELS)
 def app(request, build_apk, tmp_path_factory):
-    version, level = ENDS[request.param]
+    frameworks = dict(zip(LEVELS, jars.fetch(jars.read_lock(FIXTURES.with_name("frameworks.lock"))), strict=True))
     folder, apk = tmp_path_factory.mktemp("robolectric"), open_apk(build_apk("ledger"))
     products.build("agent")
     classes = cached(f"fixtures/{fingerprint(SOURCES)}/robolectric", compile_host)
@@ -48,16 +47,14 @@ def app(request, build_apk, tmp_path_factory):
         f"-Djava.io.tmpdir={folder}",
         "-Drobolectric.offline=true",
         "-Drobolectric.usePreinstrumentedJars=false",
-        f"-Drobolectric.dependency.dir={parts.android_jar(version).parent}",
+        f"-Drobolectric.dependency.dir={frameworks[request.param].parent}",
         "-cp",
-        os.pathsep.join(
-            map(str, [classes, products.build("host"), *jars.classpath()[:-1], parts.android_jar(parts.NEWEST)])
-        ),
-        *("droidconc.host.Bridge", request.param, apk.path),
+        os.pathsep.join(map(str, [classes, products.build("host"), *jars.classpath()[:-1], frameworks["newest"]])),
+        *("droidconc.host.Versions", request.param, apk.path),
     ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
-            assert next(line for line in process.stdout if line.startswith("API")) == f"API {level}\n"
+            assert next(line for line in process.stdout if line.startswith("API")) == f"API {LEVELS[request.param]}\n"
             target = SimpleNamespace(attach=lambda: frida.attach(process.pid), log=str)
             yield AppRunner(apk, choose_scope(apk.program, apk.manifest), target, Summaries(), 0)
         finally:
@@ -75,6 +72,7 @@ class User:
     def fire(self, kind, widget=None, **parameters):
         """What the app has noticed last, or None behind a dialog."""
         step = self.app.fire(Event.of(kind, widget and Locator.of(widget, self.app.screen), **parameters))
+        assert step.crash is None, step.crash.stack
         return next((each.text for each in step.screen.widgets if each.description == "log"), None)
 
     def touch(self, kind, name, **parameters):
@@ -126,3 +124,10 @@ def test_widgets_that_are_only_accessibility_nodes(user):
     assert user.fire("text", user.find("canvas").children[0], text="sesame") == "typed sesame"
     assert user.fire("set", user.find("canvas").children[1], value=50) == "level 1.0"
     assert user.touch("tap", "item 1") == "item 1"
+
+
+def test_it_has_all_that_a_device_needs(user):
+    source = frida.Compiler().build("test/device-members.ts", project_root=str(agent.AGENT), type_check="none")
+    script = user.app.target.attach().create_script(source)
+    script.load()
+    assert script.exports_sync.look() == [True, True]

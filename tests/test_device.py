@@ -11,7 +11,6 @@ import pytest
 
 from droidconc.model.event import Event
 from droidconc.results.trace import Trace, load_trace, save_trace
-from phone import parts
 from phone.computer import wait_until
 from phone.lab import SERIAL
 
@@ -183,7 +182,7 @@ def test_code_in_a_split_is_found(lab, build_apk):
 
 
 def test_hooks_that_do_not_fire_are_reported(lab, files, build_apk):
-    shutil.copy(build_apk("vault", r8=True), files.parent / "patch.apk")
+    shutil.copy(build_apk("vault"), lab.state / "boot.apk")
     before = lab.snapshot()
     result = lab.finish(explore(lab))
     assert (result.returncode, f"{APP}.Vault started without entering a hook" in result.stderr) == (3, True)
@@ -223,17 +222,6 @@ def test_trace_owns_up_to_compiled_code_and_notices_a_native_crash(lab, files):
     lab.shell(f"echo 'F/libc    ({pid:5}): {fatal}' >>/phone/log; kill -KILL {pid}")
     assert json.loads(process.stdout.readlines()[-1])["crash"]["exception"] == "SIGABRT"
     assert lab.finish(process).returncode == 1
-
-
-@pytest.mark.parametrize("lab", [parts.OLDEST, parts.NEWEST], indirect=True)
-def test_the_driver_runs_on_the_oldest_and_the_newest_framework(lab, request):
-    events = [Event.of("tap", x=137, y=100), Event.of("menu"), OPEN]
-    assert replay(lab, events)["replays"][0]["exception"] == "java.lang.IllegalStateException"
-    ours, usual = (
-        set(ZipFile(parts.framework(version)).read("invented.txt").split())
-        for version in (request.node.callspec.params["lab"], parts.USUAL)
-    )
-    assert ours <= usual, "a stand-in supplies what this version lacks"
 
 
 def test_the_first_run_asks(lab):

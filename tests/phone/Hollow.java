@@ -2,7 +2,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -19,8 +18,7 @@ import org.objectweb.asm.tree.MethodNode;
 /**
  * {@code Hollow ANDROID_JAR CLASSES} makes a framework that runs without Android's native code. Every class keeps its
  * real members, so the agent can find only what a phone has. Their bodies do nothing, unless the class is one of
- * {@link #REAL}, or the folder CLASSES holds a stand-in for the method. The members that only a stand-in has are
- * listed in invented.txt.
+ * {@link #REAL}, or the folder CLASSES holds a stand-in for the method.
  */
 public final class Hollow implements Opcodes {
   private static final Pattern WANTED =
@@ -28,7 +26,6 @@ public final class Hollow implements Opcodes {
   private static final Pattern UNWANTED = Pattern.compile("\\$(\\d|Stub|Default|\\$)");
   private static final Pattern REAL = Pattern.compile(
       "android/(os/(Looper|Handler|Message|MessageQueue)|util/(ArrayMap|MapCollections|ContainerHelpers)|graphics/Rect)(\\$.*)?");
-  private static final List<String> INVENTED = new ArrayList<>();
 
   public static void main(String[] arguments) throws IOException {
     try (ZipFile jar = new ZipFile(arguments[0])) {
@@ -51,7 +48,6 @@ public final class Hollow implements Opcodes {
         Files.write(file, writer.toByteArray());
       }
     }
-    Files.write(Path.of(arguments[1], "invented.txt"), INVENTED);
   }
 
   private static boolean isWanted(String name) {
@@ -108,17 +104,8 @@ public final class Hollow implements Opcodes {
   }
 
   private static void overlay(ClassNode type, ClassNode standIn) {
-    for (var field : standIn.fields) {
-      if (type.fields.stream().noneMatch(each -> (each.name + each.desc).equals(field.name + field.desc))) {
-        INVENTED.add(type.name + "." + field.name);
-      }
-      type.fields.removeIf(each -> each.name.equals(field.name));
-    }
-    for (var method : standIn.methods) {
-      if (!type.methods.removeIf(each -> (each.name + each.desc).equals(method.name + method.desc))) {
-        INVENTED.add(type.name + "." + method.name + method.desc);
-      }
-    }
+    for (var field : standIn.fields) type.fields.removeIf(each -> each.name.equals(field.name));
+    for (var method : standIn.methods) type.methods.removeIf(each -> (each.name + each.desc).equals(method.name + method.desc));
     type.fields.addAll(standIn.fields);
     type.methods.addAll(standIn.methods);
   }

@@ -105,9 +105,11 @@ END
   "app_process "*)
     echo $$ >"/phone/pids/$1"
     mkfifo "/phone/fifo-$$"
-    # A patch comes first, as in an app that updates its own code.
-    code=$(ls "/data/user/0/$1/patch.apk" 2>/dev/null; ls "/data/app/$1"/*.apk)
-    exec /system/art/bin/art /none "-Xbootclasspath:/system/art/framework/core.jar:/system/framework.jar" -Xcheck:jni \
+    code=$(ls "/data/app/$1"/*.apk)
+    # The agent leaves the system's classes alone, so a test can put the app out of its sight here.
+    boot=/system/art/framework/core.jar:/system/framework.jar
+    [ ! -e /phone/boot.apk ] || boot=$boot:/phone/boot.apk
+    exec /system/art/bin/art /none "-Xbootclasspath:$boot" -Xcheck:jni \
       android.app.ActivityThread "$1" $$ "$(echo $code | tr " " :)" "$(cat "/phone/launchers/$1")" "/phone/fifo-$$" ;;
   *) fail 255 "Unknown command: $command $*" ;;
 esac

@@ -46,8 +46,7 @@ class Lab(Computer):
 
     module, serial, root_form = "phone.transport", SERIAL, "su -c {}"
 
-    def __init__(self, folder, art, version=parts.USUAL):
-        self._framework = parts.framework(version)
+    def __init__(self, folder, art):
         self.folder, self.state, self.data = folder, folder / "state", folder / "data"
         self.frida_server = parts.frida_server(frida.__version__)
         self.options = ("--frida-server", self.frida_server)
@@ -134,7 +133,7 @@ class Lab(Computer):
         rules.write_bytes(b"".join(struct.pack("HBBI", *rule) for rule in NO_VSOCK))
         readable = {"/usr": "/usr", "/etc": "/etc", cache_folder(): cache_folder()}
         readable |= {self.folder / "system/bin": "/system/bin", art: "/system/art"}
-        readable[self._framework] = "/system/framework.jar"
+        readable[parts.framework()] = "/system/framework.jar"
         options = [word for source, place in readable.items() for word in ("--ro-bind", source, place)]
         options += [word for name in ("bin", "lib", "lib64") for word in ("--symlink", f"usr/{name}", f"/{name}")]
         options += ["--bind", self.data, "/data", "--bind", self.state, "/phone", "--bind", "/proc", "/proc"]

@@ -1,19 +1,16 @@
 """Fetches and builds what the simulated phone is made of, once, into the cache."""
 
-import shutil
 from pathlib import Path
 
 from droidconc.cache import cached
 from droidconc.targets.sandbox import jars
 from scripts.art import debian, rig
-from scripts.build import tools
 from scripts.build.dex import convert
 from scripts.build.java import android_api, compile_java, pack
 from scripts.build.stamps import files_under, fingerprint
 from scripts.build.tools import java, run, tool
 
 HERE = Path(__file__).parent
-OLDEST, USUAL, NEWEST = "7", "10", "17"  # Versions of Android. The usual one is that of the ART rig.
 BACKPORTS = ["adb", "adbd", *(f"android-lib{name}" for name in ["base", "boringssl", "cutils", "log", "ziparchive"])]
 # What they need that a bare Debian 12 lacks.
 LIBRARIES = ["libbrotli1", "libbsd0", "libprotobuf32", "libusb-1.0-0"]
@@ -36,25 +33,18 @@ def adb_tools():
     return cached("phone/adb", make)
 
 
-def android_jar(version):
-    pins = [*jars.read_lock(HERE / "frameworks.lock"), *jars.read_lock(tools.LOCK)]
-    [jar] = jars.fetch([pin for pin in pins if f":android-all:{version}" in pin.coordinate])
-    return jar
-
-
-def framework(version):
-    """A version of Android as DEX, hollowed out but for the looper, with the stand-ins of `framework/` laid over."""
+def framework():
+    """Android 10's classes as DEX, hollowed out but for the looper, with the stand-ins of `framework/` laid over."""
 
     def make(scratch):
         classes, asm = scratch / "classes", [jar for jar in jars.classpath() if jar.name.startswith("asm")]
         compile_java(files_under(HERE / "framework", "*.java"), [android_api(), tool("sandbox")], classes, "-10")
         compile_java([HERE / "Hollow.java"], asm, scratch / "tool", "-17")
-        java([scratch / "tool", *asm], "Hollow", android_jar(version), classes)
+        java([scratch / "tool", *asm], "Hollow", tool("android-all"), classes)
         dex = convert("D8", [pack(classes, scratch / "classes.jar")], scratch / "dex", rig.API_LEVEL)
-        shutil.copy(classes / "invented.txt", dex)
         return pack(dex, scratch / "framework.jar")
 
-    return cached(f"phone/android-{version}-{fingerprint([HERE / 'framework', HERE / 'Hollow.java'])}.jar", make)
+    return cached(f"phone/framework-{fingerprint([HERE / 'framework', HERE / 'Hollow.java'])}.jar", make)
 
 
 def frida_server(version):

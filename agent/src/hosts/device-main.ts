@@ -9,6 +9,7 @@ import { jni } from "../jni/functions.js";
 import { JavaClass, lang, type Method, stackOf } from "../jni/members.js";
 import { currentThread, Ref, type Thread as JavaThread, Thrown, type Value } from "../jni/thread.js";
 import { app } from "../run/life.js";
+import type { Framework } from "./device-state.js";
 
 const POLL_SECONDS = 0.001;
 /** Android's own limit for input. Shadowed code gets longer, being slower; a replay without it has the last word. */
@@ -48,7 +49,7 @@ export class MainThread {
   private readonly handler: Ref;
   private readonly courier: Ref;
   private readonly groupType: JavaClass;
-  private readonly java: Record<"post" | "remove" | "name" | "handlerOf" | "stack" | "newThrowable" | "setStack", Method>;
+  private readonly java: Record<"name" | "handlerOf" | "stack" | "newThrowable" | "setStack", Method>;
   private job: ((main: JavaThread) => void) | null = null;
 
   private readonly onRun = new NativeCallback(
@@ -77,9 +78,8 @@ export class MainThread {
   );
 
   /** Waits for a process that has just been resumed to make its main looper. */
-  constructor(T: JavaThread, catchCrashes: boolean) {
-    const [looperType, handlerType, threadType, throwable] =
-      ["android.os.Looper", "android.os.Handler", "java.lang.Thread", "java.lang.Throwable"].map((name) => new JavaClass(T, name));
+  constructor(T: JavaThread, private readonly android: Framework, catchCrashes: boolean) {
+    const [threadType, throwable] = ["Thread", "Throwable"].map((name) => new JavaClass(T, `java.lang.${name}`));
     const courier = defineCourier(T);
     courier.bind("run()V", this.onRun);
     courier.bind("uncaughtException(Ljava/lang/Thread;Ljava/lang/Throwable;)V", this.onUncaught);
@@ -87,26 +87,23 @@ export class MainThread {
     this.courier = keep(T, newCourier.construct(T));
     this.groupType = new JavaClass(T, "java.lang.ThreadGroup");
     this.java = {
-      post: handlerType.method("post(Ljava/lang/Runnable;)Z"),
-      remove: handlerType.method("removeCallbacks(Ljava/lang/Runnable;)V"),
       name: threadType.method("getName()Ljava/lang/String;"),
       handlerOf: threadType.method(`getUncaughtExceptionHandler()${HANDLER}`),
       stack: threadType.method("getStackTrace()[Ljava/lang/StackTraceElement;"),
       newThrowable: throwable.method("<init>(Ljava/lang/String;)V"),
       setStack: throwable.method("setStackTrace([Ljava/lang/StackTraceElement;)V"),
     };
-    const mainLooper = looperType.staticMethod("getMainLooper()Landroid/os/Looper;");
     let looper: Value;
-    while ((looper = mainLooper.call(T)) === 0) this.pause();
+    while ((looper = android.mainLooper.call(T)) === 0) this.pause();
     // Android has set its own by now. The first is out of the app's reach, but Kotlin's coroutines pass it by.
     if (catchCrashes) {
       threadType.staticMethod(`setUncaughtExceptionPreHandler(${HANDLER})V`).call(T, this.courier);
       threadType.staticMethod(`setDefaultUncaughtExceptionHandler(${HANDLER})V`).call(T, newCourier.construct(T));
     }
-    this.thread = keep(T, looperType.method("getThread()Ljava/lang/Thread;").call(T, looper));
-    this.queue = keep(T, looperType.method("getQueue()Landroid/os/MessageQueue;").call(T, looper));
+    this.thread = keep(T, android.threadOf.call(T, looper));
+    this.queue = keep(T, android.queueOf.call(T, looper));
     // Asynchronous, so that it is not held up behind a frame that never comes.
-    this.handler = keep(T, handlerType.method("<init>(Landroid/os/Looper;Landroid/os/Handler$Callback;Z)V").construct(T, looper, 0, 1));
+    this.handler = keep(T, android.newHandler.construct(T, looper, 0, 1));
   }
 
   /** Runs `work` on the main thread. Once the app has crashed or hung, it runs on the caller's instead. */
@@ -120,7 +117,7 @@ export class MainThread {
         outcome = { error: error instanceof Thrown ? new Error(stackOf(main, error.ref)) : error };
       }
     };
-    this.java.post.call(T, this.handler, this.courier);
+    this.android.post.call(T, this.handler, this.courier);
     const deadline = Date.now() + extraMillis + (app.mode === "off" ? PATIENCE_MS : SHADOWED_PATIENCE_MS);
     while (outcome === undefined) {
       if (this.failure === "" && Date.now() > deadline) this.hung(T);
@@ -142,7 +139,7 @@ export class MainThread {
   /** The courier must not run once the script has gone. */
   withdraw(T: JavaThread): void {
     this.job = null;
-    this.java.remove.call(T, this.handler, this.courier);
+    this.android.remove.call(T, this.handler, this.courier);
   }
 
   crashed(T: JavaThread, exception: Ref, thread = this.thread): void {

@@ -2,15 +2,16 @@
 
 import { jni } from "../jni/functions.js";
 import { JavaClass } from "../jni/members.js";
-import type { Ref, Thread, Value } from "../jni/thread.js";
+import type { Ref, Thread } from "../jni/thread.js";
 import { classOf, nameOf } from "../run/classes.js";
-import { android, windows } from "../ui/views.js";
+import { android, frameworkClass, windows } from "../ui/views.js";
 
 /** Hidden members are open only to a thread with no Java frames, so this must be called on the driving thread. */
-export function resolveState(T: Thread, loader?: Value) {
-  const [thread, record, activity, queue, message, view] = [
-    "app.ActivityThread", "app.ActivityThread$ActivityClientRecord", "app.Activity", "os.MessageQueue", "os.Message", "view.View",
-  ].map((name) => new JavaClass(T, `android.${name}`, loader));
+export function resolveState(T: Thread) {
+  const [thread, record, activity, looper, handler, queue, message, view] = [
+    "app.ActivityThread", "app.ActivityThread$ActivityClientRecord", "app.Activity", "os.Looper", "os.Handler", "os.MessageQueue",
+    "os.Message", "view.View",
+  ].map((name) => frameworkClass(T, name));
   const file = new JavaClass(T, "java.io.File");
   return {
     current: thread.staticMethod("currentActivityThread()Landroid/app/ActivityThread;"),
@@ -18,6 +19,12 @@ export function resolveState(T: Thread, loader?: Value) {
     activity: record.field("activity", "Landroid/app/Activity;"),
     resumed: activity.field("mResumed", "Z"),
     finished: activity.field("mFinished", "Z"),
+    mainLooper: looper.staticMethod("getMainLooper()Landroid/os/Looper;"),
+    threadOf: looper.method("getThread()Ljava/lang/Thread;"),
+    queueOf: looper.method("getQueue()Landroid/os/MessageQueue;"),
+    newHandler: handler.method("<init>(Landroid/os/Looper;Landroid/os/Handler$Callback;Z)V"),
+    post: handler.method("post(Ljava/lang/Runnable;)Z"),
+    remove: handler.method("removeCallbacks(Ljava/lang/Runnable;)V"),
     isIdle: queue.method("isIdle()Z"),
     first: queue.field("mMessages", "Landroid/os/Message;"),
     next: message.field("next", "Landroid/os/Message;"),
@@ -33,6 +40,8 @@ export function resolveState(T: Thread, loader?: Value) {
   };
 }
 
+export type Framework = ReturnType<typeof resolveState>;
+
 export interface Timer {
   /** The class of its callback or its handler. */
   owner: string;
@@ -42,11 +51,7 @@ export interface Timer {
 
 /** All but `now` and `threadsAtWork` are for the main thread. */
 export class AppState {
-  private readonly java: ReturnType<typeof resolveState>;
-
-  constructor(setup: Thread, private readonly queue: Ref) {
-    this.java = resolveState(setup);
-  }
+  constructor(private readonly java: Framework, private readonly queue: Ref) {}
 
   now(T: Thread): number {
     return Number(android.uptime.call(T));

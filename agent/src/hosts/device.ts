@@ -8,7 +8,7 @@ import { attached, detach, type Ref, type Thread, type Value } from "../jni/thre
 import { BUDGET } from "../run/code.js";
 import { step } from "../shadow/record.js";
 import { MainThread } from "./device-main.js";
-import { AppState } from "./device-state.js";
+import { AppState, resolveState } from "./device-state.js";
 import type { Host, Status } from "./host.js";
 
 export interface DeviceSettings {
@@ -76,8 +76,9 @@ export class DeviceHost implements Host {
   launch(T: Thread): void {
     const { passive, spawned, splashMillis } = this.settings;
     if (spawned) ask("resume");
-    this.main = new MainThread(T, !passive);
-    this.state = new AppState(T, this.main.queue);
+    const framework = resolveState(T);
+    this.main = new MainThread(T, framework, !passive);
+    this.state = new AppState(framework, this.main.queue);
     if (!spawned) return;
     const deadline = Date.now() + LAUNCH_MS;
     const started = () => this.main.run(T, (main) => this.state.activities(main).length > 0, LAUNCH_MS);
