@@ -3,8 +3,9 @@
 import pytest
 
 from cli_support import summary_of
-from droidconc.explore.actions import Action, Family, Place
+from droidconc.explore.actions import Action, Family
 from droidconc.explore.uimodel import UiModel
+from droidconc.model.place import Place
 
 GUARDS = "Alarm Arithmetic Basket Code Command Counter Dials Keypad Options Payment Range Saved Worker"
 
@@ -20,7 +21,7 @@ def test_default_explore_passes_every_guard(build_apk, tmp_path, r8):
 
 def screen(model, activity, *labels):
     actions = [Action(Family(activity, "back" if label == "back" else "tap", ""), "", label) for label in labels]
-    return model.state_of(Place(activity, ""), actions), *actions
+    return model.state_of(Place(activity, False, "", frozenset(map(hash, labels))), actions), *actions
 
 
 def test_a_screen_closes_onto_whatever_is_behind_it():
@@ -37,6 +38,17 @@ def test_back_is_a_route_before_it_is_tried_but_never_out_of_the_app():
     home, _ = screen(model, "Home", "back")
     page, back = screen(model, "Page", "back")
     assert dict(model.routes([home, page])) == {page: (), home: (back,)}
+
+
+def test_pages_of_one_activity_are_a_stack_until_back_shows_otherwise():
+    model = UiModel()
+    first, *_ = screen(model, "Tabs", "back", "one")
+    second, back, _ = screen(model, "Tabs", "back", "two")
+    gone, *_ = screen(model, "")
+    assert dict(model.routes([first, second]))[first] == (back,)
+    for _ in range(2):
+        model.judge_back([first, second], gone)
+    assert first not in dict(model.routes([first, second]))
 
 
 def test_a_form_stays_a_route_until_it_has_refused_twice():

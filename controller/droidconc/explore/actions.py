@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from droidconc.explore.choices import Choice
 from droidconc.model.event import ANYWHERE, Event
+from droidconc.model.place import Place
 from droidconc.model.screen import Screen, Trait, Widget
 from droidconc.model.step import Step
 
 _ACTS = Trait.CLICKABLE | Trait.LONG_CLICKABLE | Trait.CUSTOM_TOUCH | Trait.SLIDER | Trait.LIST
 # The parameters that are data for an action. The others, such as a broadcast's name, tell actions apart.
 _DATA = {"x", "y", "to_x", "to_y", "text", "value", "ms", "year", "month", "day", "hour", "minute"}
+_OF_THE_PAGE = ("back", "rotate", "home", "menu")
 
 
 class Family(NamedTuple):
@@ -33,16 +35,8 @@ def kin_of(action: Action) -> tuple[Family, str]:
     return action.family, action.window
 
 
-class Place(NamedTuple):
-    activity: str
-    window: str
-
-
-def place_of(step: Step) -> Place:
-    return Place(step.activity, _window_of(step.screen))
-
-
-def actions_on(step: Step, choices: list[Choice]) -> dict[Action, Choice]:
+def actions_on(step: Step, choices: list[Choice], page: Place) -> dict[Action, Choice]:
+    """`page` tells apart the screens of one activity, such as its fragments."""
     window = _window_of(step.screen)
     found: dict[Action, Choice] = {}
     for choice in choices:
@@ -50,6 +44,8 @@ def actions_on(step: Step, choices: list[Choice]) -> dict[Action, Choice]:
         action = Action(Family(step.activity, choice.event.kind, widget), window, label)
         if choice.event.kind in ANYWHERE:
             action = Action(Family("", choice.event.kind, label), "", "")
+        elif choice.event.kind in _OF_THE_PAGE and not window:
+            action = action._replace(label=f"{label} {sum(page.features):x}")
         twins = 1
         while action in found:
             twins += 1

@@ -151,7 +151,8 @@ class Auto:
             worth /= 3 ** (self._misses.get(action, 0) + self._misses.get(kin_of(action), 0) / 2)
         elif action.family.kind == "rotate" and walk.taken and walk.path.events[-1] == _SIDEWAYS:
             worth = max(worth, _UPRIGHT) if walk.offered[action].event != _SIDEWAYS else worth
-        return worth / RESTART_COST if walk.model.ends_run(action) else worth
+        leaves = is_here and action.family.kind == "back" and len(walk.stack) == 1
+        return worth / RESTART_COST if leaves or walk.model.ends_run(action) else worth
 
     def _learn(self, path: Path) -> None:
         walk, step = self.walk, path.step

@@ -4,11 +4,12 @@ import math
 import time
 from collections.abc import Callable, Collection
 
-from droidconc.explore.actions import Action, actions_on, place_of
+from droidconc.explore.actions import Action, actions_on
 from droidconc.explore.choices import Choice, Choices
 from droidconc.explore.path import Path
 from droidconc.explore.uimodel import State, UiModel
 from droidconc.model.event import ANYWHERE, Event
+from droidconc.model.place import Place, place_of
 from droidconc.runner.protocol import Mode, Runner
 
 MAX_LENGTH = 400  # A life ends after this many events, which bounds the memory used and the length of a test.
@@ -16,6 +17,7 @@ _ROUTE_ATTEMPTS = 3
 # It also ends after this many events in a row that each took this long, and longer than a restart. A thread is then
 # at some endless work, such as copying a folder into itself.
 _SLOW_EVENTS, _SLOW_SECONDS = 4, 1
+_OPENING = ("tap", "long", "ime")  # The events that may put another page over the last, within an activity.
 
 # Fires what has to come before an action, other than the actions that are to be spared.
 Preparation = Callable[[Action, Collection[Action]], None]
@@ -72,7 +74,9 @@ class Walk:
         event, started = event or choice.event, time.monotonic()
         state = self._arrive(self.path.extend(choice, event, self._runner.fire(event)))
         self._slow = self._slow + 1 if time.monotonic() - started > _SLOW_SECONDS + self._restart_seconds else 0
-        returned = self._stack_up(state, is_entry=event.kind in ANYWHERE)
+        if event.kind == "back":
+            self.model.judge_back(self.stack, state)
+        returned = self._stack_up(state, event.kind)
         self.taken.append(action)
         self.model.learn(source, action, state if self.offered else None, returned=returned)
         self._observe(self.path)
@@ -99,15 +103,28 @@ class Walk:
 
     def _arrive(self, path: Path) -> State:
         self.path = path
-        self.offered = {} if path.step.ends_run else actions_on(path.step, list(self._choices(path.step)))
-        return self.model.state_of(place_of(path.step), self.offered)
+        step = path.step
+        place = place_of(step.screen, step.activity) or Place(step.activity, False, "", frozenset())
+        self.offered = {} if step.ends_run else actions_on(step, list(self._choices(step)), self.model.page_of(place))
+        return self.model.state_of(place, self.offered)
 
-    def _stack_up(self, state: State, *, is_entry: bool) -> bool:
+    def _stack_up(self, state: State, kind: str) -> bool:
         """Guesses at the back stack: a place that is in it has been returned to. True if so."""
-        top = len(self.stack) - 1
-        found = [depth for depth, each in enumerate(self.stack) if each.place == state.place]
-        if found and (found[-1] == top or not is_entry):
+        top, place = len(self.stack) - 1, state.place
+        found = [depth for depth, each in enumerate(self.stack) if each.place == place]
+        # An activity that has been away may look different, as a list does once it has rows.
+        same = [depth for depth, each in enumerate(self.stack) if _host(each.place) == _host(place)]
+        if not found and same and not place.is_dialog and (same[-1] < top or kind not in _OPENING):
+            found = same
+        if found and (found[-1] == top or kind not in ANYWHERE):
             self.stack[found[-1] :] = [state]
             return found[-1] < top
-        self.stack = [*(each for each in self.stack if not each.place.window), state]  # Dialogs close as they lead on.
+        self.stack = [
+            *(each for each in self.stack if not each.place.is_dialog),
+            state,
+        ]  # Dialogs close as they lead on.
         return False
+
+
+def _host(place: Place) -> tuple[str, bool]:
+    return place.activity, place.is_dialog
