@@ -8,6 +8,13 @@ from frida import Session
 from droidconc.errors import TargetError
 from droidconc.targets.sandbox.process import SandboxProcess
 
+_REFUSALS = (
+    frida.PermissionDeniedError,
+    frida.ProcessNotFoundError,
+    frida.ProcessNotRespondingError,
+    frida.NotSupportedError,
+)
+
 
 class Sandbox:
     """The confined JVM as a Target. It starts at once, so that it boots while the controller gets ready."""
@@ -28,7 +35,7 @@ class Sandbox:
         pid = self._process.await_attachable()
         try:
             return frida.attach(pid)
-        except (frida.PermissionDeniedError, frida.ProcessNotFoundError, frida.NotSupportedError) as error:
+        except _REFUSALS as error:
             raise TargetError(f"Frida cannot attach to the sandbox: {error}") from error
 
     def log(self) -> str:
