@@ -224,6 +224,18 @@ def test_trace_owns_up_to_compiled_code_and_notices_a_native_crash(lab, files):
     assert lab.finish(process).returncode == 1
 
 
+def test_a_start_that_takes_long_is_finished_natively(lab, files):
+    (files / "busy").touch()
+    process = lab.start("trace", APP, *lab.options)
+    launch = json.loads(process.stdout.readline())
+    assert (launch["activity"], "instruction budget" in launch["unseen"]) == (f"{APP}.Vault", True)
+    assert (lab.state / "compiled" / APP).read_text() == "verify\n"
+    lab.signal(process, signal.SIGTERM)
+    assert lab.finish(process).returncode == 0
+    assert lab.shell(f"pidof {APP}")
+    assert (lab.state / "compiled" / APP).read_text() == "speed-profile\n"
+
+
 def test_the_first_run_asks(lab):
     arguments = ["explore", APP, "--frida-server", "missing"]
     result = lab.droidconc(*arguments)

@@ -23,6 +23,7 @@ def phone(request, build_apk, tmp_path):
         return
     computer = Computer(tmp_path)
     assert "Success" in computer.adb("-s", computer.serial, "install", "-r", build_apk("vault"))
+    computer.shell(f"cmd package compile -m verify -f {APP}")
     yield computer
     computer.adb("-s", computer.serial, "uninstall", APP)
 
@@ -77,7 +78,7 @@ def test_the_command_after_a_kill_restores_the_phone(phone):
 
 
 def test_trace_attaches_flips_and_lets_the_app_go_on(phone):
-    pid, before = open_app(phone), state(phone)
+    pid = open_app(phone)
     with Terminal(phone.droidconc_command("trace", APP, *phone.options), env=phone.env) as terminal:
         terminal.wait_for("1 attach", "LIVE")
         phone.shell(f"input tap 20 {DIAL_Y}")
@@ -89,7 +90,7 @@ def test_trace_attaches_flips_and_lets_the_app_go_on(phone):
         terminal.press("q")
         terminal.wait_for("ended with 0, restored")
     assert phone.shell(f"pidof {APP}") == pid
-    assert state(phone) == before
+    assert diary(phone) == ["launched"]
     phone.shell(f"input tap {OPEN}")
     log = wait_until(lambda: phone.shell(f"logcat -d -v brief -b crash | grep 'Alarm.run' | grep ' *{pid})'"))
     assert "Vault.java:" in log, "the hooks are still there"

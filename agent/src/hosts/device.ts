@@ -75,14 +75,14 @@ export class DeviceHost implements Host {
 
   launch(T: Thread): void {
     const { passive, spawned, splashMillis } = this.settings;
+    const hurry = spawned ? setTimeout(() => (step.spent = Math.max(step.spent, BUDGET)), SHADOWED_START_MS) : null;
     if (spawned) ask("resume");
     const framework = resolveState(T);
     this.main = new MainThread(T, framework, !passive);
     this.state = new AppState(framework, this.main.queue);
-    if (!spawned) return;
+    if (hurry === null) return;
     const deadline = Date.now() + LAUNCH_MS;
     const started = () => this.main.run(T, (main) => this.state.activities(main).length > 0, LAUNCH_MS);
-    const hurry = setTimeout(() => (step.spent = Math.max(step.spent, BUDGET)), SHADOWED_START_MS);
     while (!started() && this.main.failure === "" && Date.now() < deadline) this.main.pause(SAMPLE_SECONDS);
     clearTimeout(hurry);
     this.settle(T, LAUNCH_HORIZON_MS);
