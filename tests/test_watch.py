@@ -71,6 +71,12 @@ def test_a_tap_that_runs_no_app_code_is_an_event_too(person):
     assert (tick.event.widget.id, tick.step.entries) == ("silent", ())
 
 
+def test_the_app_does_not_wait_for_a_controller_that_falls_behind(person):
+    entries = person.does(*[Event.of("key", key=F5)] * 1100)
+    is_bare = [any("fell behind" in reason for reason in each.step.opaque) for each in entries]
+    assert (len(entries), any(is_bare[:990]), all(is_bare[1010:-1])) == (1100, False, True)
+
+
 def test_a_drag_is_a_swipe(person):
     (drag,) = person.does(person.on("dial", "swipe", to_x=20, to_y=225))
     assert (drag.event.kind, drag.event.number("to_x")) == ("swipe", 20)
