@@ -16,6 +16,8 @@ export const BUDGET = 200_000;
  */
 const SHARE = 1000;
 const CHEAP = 16;
+/** The same for a constructor, in calls. R8 merges the app's lambdas with those that Compose makes by the thousand. */
+const MOST_OBJECTS = 64;
 /** The types of a parameter by which a method is known to draw. */
 const SURFACES = ["Landroid/graphics/Canvas;", "Ljavax/microedition/khronos/opengles/GL10;"];
 
@@ -76,7 +78,8 @@ export class Code {
 
   private get isBusy(): boolean {
     const { usage } = this;
-    return usage.spent > SHARE && usage.step === step && !usage.tainted && usage.spent > CHEAP * usage.calls;
+    if (usage.step !== step || usage.tainted) return false;
+    return (usage.spent > SHARE && usage.spent > CHEAP * usage.calls) || (usage.calls > MOST_OBJECTS && this.signature[0] === "<");
   }
 }
 

@@ -233,6 +233,8 @@ class _Compiler:
         ref = self.dex.method(each.operand)
         if ref.name in _CALLER_SENSITIVE.get(ref.owner, ()):
             raise UnsupportedError(f"calls {ref.dotted}")
+        if ref.name == "<init>":
+            ref = self.scope.program.constructor(ref)
         if str(ref) == "Ljava/lang/Object;-><init>()V":
             return ""
         start, caller = ref.owner, self.method.owner

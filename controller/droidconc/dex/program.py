@@ -22,6 +22,15 @@ class Program:
         declarations = (definition.methods.get(ref.signature) for definition in self.superclasses(ref.owner))
         return next(filter(None, declarations), None)
 
+    def constructor(self, ref: MethodRef) -> MethodRef:
+        """R8 deletes constructors that only forward. ART then finds the inherited one; JNI on a JVM does not."""
+        owner = ref.owner
+        for definition in self.superclasses(ref.owner):
+            if ref.signature in definition.methods:
+                break
+            owner = definition.parent or owner
+        return ref._replace(owner=owner)
+
     def field(self, ref: FieldRef) -> FieldRef:
         """`ref` with the class that declares the field, if the app holds it."""
         for definition in self.supertypes(ref.owner):

@@ -83,6 +83,9 @@ class Auto:
         walk = self.walk
         while True:
             walk.restart()
+            if walk.is_over and walk.mode != "off":  # It may be the shadowing that keeps the app from starting.
+                walk.mode = "off"
+                continue
             if walk.is_over:
                 return
             while not walk.is_over and self._advance():

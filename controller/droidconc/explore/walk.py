@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Collection
+from dataclasses import replace
 
 from droidconc.explore.actions import Action, actions_on
 from droidconc.explore.choices import Choice, Choices
@@ -36,7 +37,7 @@ class Walk:
         self._prepare = prepare
         self._runner = runner
         self._choices = choices
-        self._mode = mode
+        self.mode = mode
         self._observe = observe
         self.model = UiModel()
         self.path: Path
@@ -49,7 +50,7 @@ class Walk:
 
     def twin(self, observe: Callable[[Path], None], prepare: Preparation) -> "Walk":
         """Another walk with the same model."""
-        twin = Walk(self._runner, self._choices, self._mode, observe, prepare)
+        twin = Walk(self._runner, self._choices, self.mode, observe, prepare)
         twin.model = self.model
         return twin
 
@@ -63,7 +64,7 @@ class Walk:
 
     def restart(self) -> None:
         self.taken, self._slow, started = [], 0, time.monotonic()
-        self.home = self._arrive(Path(self._runner.restart(self._mode)))
+        self.home = self._arrive(Path(self._runner.restart(self.mode)))
         self._restart_seconds = min(self._restart_seconds, time.monotonic() - started)
         self.stack = [self.home]
         self._observe(self.path)
@@ -102,7 +103,8 @@ class Walk:
         return action in self.offered
 
     def _arrive(self, path: Path) -> State:
-        self.path = path
+        # A walk prunes nothing, so it needs only the locations that hold inputs. The rest can be many thousands.
+        self.path = replace(path, store={location: slot for location, slot in path.store.items() if slot.term})
         step = path.step
         place = place_of(step.screen, step.activity) or Place(step.activity, False, "", frozenset())
         self.offered = {} if step.ends_run else actions_on(step, list(self._choices(step)), self.model.page_of(place))

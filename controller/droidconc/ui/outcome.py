@@ -73,6 +73,8 @@ def print_outcome(result: Result) -> None:
         say(*line)
     if result.scope:
         say(str(result.scope), "dim")
+    if summary.get("shadowed") is False and summary["events"]:
+        say("The app does not start with shadowing on, so it was explored without, and nothing was solved", "yellow")
     for fault in result.environment_faults:
         say(str(fault), "yellow")
     for surface in summary.get("opaque", []):
