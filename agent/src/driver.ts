@@ -7,6 +7,7 @@ import { type Thread, Thrown } from "./jni/thread.js";
 import { plantExtras } from "./models/messages.js";
 import { survey } from "./models/index.js";
 import { app, beginLife, type Mode } from "./run/life.js";
+import { beginThrift, endThrift } from "./run/thrift.js";
 import { nextRecording, type Recording, step } from "./shadow/record.js";
 import { editorAction, key, touch } from "./ui/input.js";
 import { readScreen } from "./ui/screen.js";
@@ -67,7 +68,9 @@ export class Driver {
       if (command.assume) step.assumptions = new Map(Object.entries(command.assume));
       step.setInputs(command.inputs);
       if (app.mode !== "off") plantExtras(T);
+      beginThrift();
       for (const action of command.actions) this.act(T, action);
+      endThrift(T);
     }
     const screen = this.host.onMain(T, (main) => main.unseen(() => (survey(main), readScreen(main))));
     const { ended, report } = nextRecording();

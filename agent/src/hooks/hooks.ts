@@ -13,6 +13,8 @@ export interface Hooks {
   enable(T: Thread, on: boolean): void;
   /** Spares this thread the hooks for a while. It only saves time: without it, they decline each call. */
   mute?(T: Thread, muted: boolean): void;
+  /** The same for all threads. */
+  pause?(T: Thread, paused: boolean): void;
   /** Calls `listener` before an instance method of the framework runs, until the hooks are switched off. */
   precede(T: Thread, owner: JavaClass, signature: string, listener: Listener): void;
   /** The app's class loader. */

@@ -93,6 +93,7 @@ export function hotspotHooks(setup: Thread, entries: Entries): Hooks {
       if (!enabled) listeners.clear();
     },
     mute: (T, muted) => void mute.call(T, Number(muted)),
+    pause: (T, paused) => on.set(T, 0, Number(!paused)),
     precede,
     loader: (T) => loader.get(T),
     redirect: (T, reference) => T.text(redirect.call(T, T.string(reference))) || null,

@@ -12,6 +12,7 @@ import { callNatively } from "./calls.js";
 import { classOf, raise } from "./classes.js";
 import { type Code, codeOf } from "./code.js";
 import { app } from "./life.js";
+import { isCut } from "./thrift.js";
 
 /** The code to run for a hooked call, or null if the method is to run its own body. */
 export function shadowed(T: Thread, method: number): Code | null {
@@ -19,7 +20,7 @@ export function shadowed(T: Thread, method: number): Code | null {
     T.bypass = -1;
     return null;
   }
-  if (app.mode === "off" || T.native > 0) return null;
+  if (app.mode === "off" || T.native > 0 || isCut(T)) return null;
   const code = codeOf(method);
   return code.isRestless || code.admits(T) ? code : null;
 }
