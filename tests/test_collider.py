@@ -68,6 +68,18 @@ def test_a_distant_setting_is_found_past_a_counter_that_is_nearer():
     assert _iterations(app, model, "goal:taken", HEURISTICS) < 40
 
 
+def test_a_screen_with_two_parents_returns_to_the_one_that_opened_it():
+    def opens(parent):
+        return [("set", "parent", parent), go(2)]
+
+    # The framework keeps the back stack, so the path to the parent shows no decision.
+    settings = {"set": ("set", "s", 1), "close": ("set", "page", "parent")}
+    screens = [{"open": opens(0), "on": go(1)}, {"open": opens(1), "check": when("goal", ("eq", "s", 1))}, settings]
+    model = _summarised(screens)[1]
+    assert len(ScreenApp(screens).reach("goal:taken", model=model).events) == 5
+    assert not any(each.failures for each in model.summaries)
+
+
 def test_anchors_that_contradict_the_sequence_are_pruned():
     modes = {f"mode{n}": ("set", "mode", n) for n in range(1, 9)}
     app = ScreenApp([{"open": go(1), "run": when("five", ("eq", "mode", 5))}, {**modes, "back": go(0)}])

@@ -123,6 +123,7 @@ class Collider:
         while self._open and (idle < _IDLE_ROUNDS or any(each.has_hope for each in self._open)):
             before = len(self.model.passing), len(self.model.actions), len(self.covered)
             self.explore(allowance)
+            self._summariser.is_thorough = len(self.covered) == before[-1]
             self._pursue_targets()
             if not self._open:
                 break

@@ -18,6 +18,7 @@ from droidconc.reach.terms import is_location
 from droidconc.results.run import Run
 from droidconc.runner.budget import RESTART_COST
 
+_MAX_SUMMARIES = 2000  # The model is then learnt anew, which bounds its memory.
 _STALL = 60  # Events without a new branch.
 _SHARE = 0.2  # Of the budget spent so far, for sequences that gain nothing.
 _ITERATIONS_PER_EVENT = 0.5  # It bounds the time spent searching, in a way that is the same on any machine.
@@ -30,15 +31,15 @@ class Frontier:
         """`check` raises once the budget is spent."""
         self._walk = walk
         self._arms = arms
-        self._recorder = Recorder(Model(), self._observe)
-        self._pursuer = Pursuer(self._recorder, walk, arms, check)
-        self._pursuits: dict[str, Pursuit] = {}
+        self._check = check
         self._covered: set[str] = set()
-        self._read = 0  # How many summaries have given their targets.
         self._cost = self._progress = self._wasted = self._iterations = 0
         self.spent = self.gained = 0  # In events, and in branches.
+        self._start_afresh()
 
     def hear(self) -> None:
+        if not len(self._walk.path) and len(self._recorder.model.summaries) > _MAX_SUMMARIES:
+            self._start_afresh()
         self._recorder.hear(self._walk)
 
     def attempt(self) -> bool:
@@ -58,6 +59,12 @@ class Frontier:
         if self._cost == cost:
             self._progress = cost - _STALL // 2
         return self._cost > cost
+
+    def _start_afresh(self) -> None:
+        self._recorder = Recorder(Model(), self._observe)
+        self._pursuer = Pursuer(self._recorder, self._walk, self._arms, self._check)
+        self._pursuits: dict[str, Pursuit] = {}
+        self._read = 0  # How many summaries have given their targets.
 
     def _open(self) -> list[Pursuit]:
         """For the missed arms that depend on what earlier events left; the least tried first."""

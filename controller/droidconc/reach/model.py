@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from droidconc.model.expr import Expr, Value, compare, const
 from droidconc.reach.names import owner_of
-from droidconc.reach.summary import ENDED, Summary, arm_id
+from droidconc.reach.summary import ENDED, Stack, Summary, arm_id
 from droidconc.reach.terms import as_sort, default_of, is_location
 
 Edge = tuple[str, str]  # A state, and an action there.
@@ -33,7 +33,7 @@ class Model:
         self._constants: dict[str, set[Expr]] = defaultdict(set)  # What paths were seen to leave or find there.
         self._computed: set[str] = set()  # The locations to which some path writes anything but a constant.
         self._known: dict[tuple[object, ...], list[Summary]] = defaultdict(list)
-        self._read: set[str] = set()  # The locations that some path depends on.
+        self.read: set[str] = set()  # The locations that some path depends on.
 
     def add(self, summary: Summary) -> Summary:
         """Gives the summary that stands for this path from now on."""
@@ -50,7 +50,7 @@ class Model:
             return known
         edge = summary.source, summary.action
         variants.append(summary)
-        self._read.update(str(each.value) for each in summary.variables)
+        self.read.update(str(each.value) for each in summary.variables)
         self.summaries.append(summary)
         self.handlers.setdefault(edge, []).append(summary)
         self.leaving[summary.source].append(summary)
@@ -65,7 +65,7 @@ class Model:
         return summary
 
     def _agree(self, one: Summary, other: Summary) -> bool:
-        written = self._read & (one.effects.keys() | other.effects.keys())
+        written = self.read & (one.effects.keys() | other.effects.keys())
         return all(one.effects.get(name) is other.effects.get(name) for name in written)
 
     def effect(self, summary: Summary, name: str) -> Expr | None:
@@ -97,14 +97,15 @@ class Model:
             return []
         return [compare("ge", variable, -_LARGE if min(seen) < 0 else 0), compare("le", variable, max(_LARGE, *seen))]
 
-    def routes(self, source: str) -> Iterator[tuple[str, tuple[Summary, ...]]]:
+    def routes(self, source: str, behind: Stack = ()) -> Iterator[tuple[str, tuple[Summary, ...]]]:
         """The states that can be reached, the nearest first, each with a way there."""
         found: dict[str, tuple[Summary, ...]] = {ENDED: (), source: ()}
-        pending = deque([source])
+        pending = deque([(source, behind)])
         while pending:
-            state = pending.popleft()
+            state, behind = pending.popleft()
             yield state, found[state]
             for summary in sorted(self.leaving[state], key=lambda each: (each.failures, not each.witness)):
-                if summary.destination not in found and not summary.is_doubtful:
-                    found[summary.destination] = (*found[state], summary)
-                    pending.append(summary.destination)
+                destination = summary.leads_to(behind)
+                if destination not in found and not summary.is_doubtful:
+                    found[destination] = (*found[state], summary)
+                    pending.append((destination, summary.turn.forward(state, behind)))

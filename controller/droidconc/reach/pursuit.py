@@ -102,12 +102,13 @@ class Pursuer:
         for summary, _, parameters in candidate.moves:
             if summary.action not in recorder.offered:
                 break
+            expected = summary.leads_to(recorder.behind)
             taken = recorder.perform(summary.action, parameters)
             ran += 1
             if not evidence.isdisjoint(taken.trail):
                 return True
             # The screen may differ in a way that does not matter, so the run goes on while it can.
-            if astray is None and taken.destination != summary.destination and ran < len(candidate.moves):
+            if astray is None and taken.destination != expected and ran < len(candidate.moves):
                 astray = ran
                 summary.failures += 1
         is_cut_short = ran < len(candidate.moves)

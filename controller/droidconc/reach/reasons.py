@@ -64,7 +64,7 @@ class Explainer:
     def _of_arm(self, branch: str) -> Reason:
         if (pursuit := self._pursuit_of(branch)) and pursuit.searches:
             return _of_search(pursuit)
-        if f"{branch.rpartition(':')[0]}:" in self._decided:
+        if branch in self._ran or f"{branch.rpartition(':')[0]}:" in self._decided:
             return Reason(BUDGET, "the search had not started when the budget ran out")
         return Reason(UNMODELLED, f"the branch depends on {self._flow.source_of(self._flow.point_of(branch))}")
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from typing import TypeVar
 
-from droidconc.explore.actions import Action
+from droidconc.explore.actions import Action, Place
 from droidconc.explore.path import Path
 from droidconc.explore.walk import Walk
 from droidconc.model.event import Event
@@ -13,14 +14,17 @@ from droidconc.model.step import SCREEN, WIDGETS, WORLD, Decision, Step, Write
 from droidconc.reach.model import Model
 from droidconc.reach.names import Names, owner_of, reference, stored
 from droidconc.reach.screens import name_of, state_of
-from droidconc.reach.summary import ENDED, Present, Summary, Witness
+from droidconc.reach.summary import ENDED, Present, Stack, Summary, Turn, Witness
 from droidconc.reach.terms import OBJECT, is_location, rewrite
 
 Assume = Callable[[Mapping[Expr, Value]], None]
 Observer = Callable[[tuple[Event, ...], Step], None]
 
+_Held = TypeVar("_Held")
 _DIGEST = re.compile(f"{SCREEN}|{WIDGETS}|{WORLD}|storage|activities|timer:.*|.*<state>.*")
 _MAX_DECISIONS = 300
+# A toolkit such as Compose writes to a thousand new objects in each event, and each summary keeps a store.
+_MAX_WRITES, _MAX_STORED = 200, 1000
 _LONGEST_PRESENT = 200  # In events. A test that starts with more is slow to confirm and to shorten.
 
 
@@ -35,7 +39,8 @@ class Recorder:
         self.is_genuine = True
         self.last: Summary  # That of the latest event.
         self._walk: Walk
-        self._so_far = Witness((), (), {})
+        self._so_far = Witness({})
+        self._places: list[Place] = []  # Those of the walk's back stack.
         self._assumed: Mapping[Expr, Value] = {}
         self._names = Names()
         self._touched: set[str] = set()
@@ -49,6 +54,10 @@ class Recorder:
         return self._so_far.events
 
     @property
+    def behind(self) -> Stack:
+        return self._so_far.behind
+
+    @property
     def present(self) -> Present | None:
         """Where a test could go on from, with no restart."""
         is_usable = self.is_genuine and self.state != ENDED and len(self.events) <= _LONGEST_PRESENT
@@ -60,10 +69,11 @@ class Recorder:
         if len(path):
             self.last = self._summarise(path, name_of(walk.taken[-1]))
         else:
-            self.is_genuine, self._so_far, self._names, self._touched = True, Witness((), (), {}), Names(), set()
+            self.is_genuine, self._so_far, self._names, self._touched = True, Witness({}), Names(), set()
             self._take_in(path.step)
             self.model.start, self.model.launch = self.state, trail_of(path.step)
             self.model.launched = self._so_far.store
+        self._places = [each.place for each in walk.stack]
         if self.is_genuine:
             self._observe(path.events, path.step)
 
@@ -93,12 +103,13 @@ class Recorder:
         assert path.choice is not None
         source, witness, step = self.state, self._so_far, path.step
         choice = path.choice._replace(event=path.events[-1])
-        self._so_far = witness._replace(events=path.events, actions=(*witness.actions, action))
-        renamed, values, creates = self._take_in(step)
+        turn = self._turn()
+        behind = turn.forward(source, witness.behind)
+        self._so_far = Witness(witness.store, path.events, (*witness.actions, action), behind)
+        renamed, values, creates, writes = self._take_in(step)
         decisions = (each._replace(condition=substitute(each.condition, renamed)) for each in step.decisions)
         effects: dict[str, Expr] = {}
-        for location, write in _writes(step):
-            name = f"@{self._names.general(location)}"
+        for name, write in writes.items():
             term = write.term and substitute(write.term, renamed)
             effect = rewrite(term, {}) if term and not _tells_objects(term) else stored(write.new)
             if effect is not var(effect.sort, name):
@@ -116,11 +127,21 @@ class Recorder:
                 {**values, **choice.event.inputs},
                 step.concretised | step.opaque,
                 witness if self.is_genuine else None,
+                turn,
             )
         )
 
-    def _take_in(self, step: Step) -> tuple[dict[Expr, Expr], dict[Expr, Value], frozenset[str]]:
-        """Moves on to the state after `step`. Gives its variables' general forms, their values, and what it made."""
+    def _turn(self) -> Turn:
+        """That of the latest event."""
+        stack = self._walk.stack
+        closes = len(self._places) - len(stack)
+        if closes <= 0 or not self._walk.offered:
+            return Turn(opens=closes < 0)
+        has_returned = self._places[len(stack) - 1] == stack[-1].place
+        return Turn(closes=closes, reveals=self._so_far.behind[closes - 1] if has_returned else "")
+
+    def _take_in(self, step: Step) -> tuple[dict[Expr, Expr], dict[Expr, Value], frozenset[str], dict[str, Write]]:
+        """Moves on to the state after `step`. Gives its variables' general forms and values, what it made and wrote."""
         made, creates = self._names.meet(step)
         store = {name: held for name, held in self._so_far.store.items() if owner_of(name) not in creates}
         renamed: dict[Expr, Expr] = {}
@@ -138,22 +159,30 @@ class Recorder:
             if general is not content:
                 values[general] = self._assumed.get(general, content.value)
         self._touched.update(step.writes)
-        store |= {f"@{self._names.general(place)}": stored(write.new) for place, write in _writes(step)}
+        named = ((f"@{self._names.general(place)}", write) for place, write in step.writes.items() if _is_read(place))
+        writes = self._bounded(dict(named), _MAX_WRITES)
+        store = self._bounded(store | {name: stored(write.new) for name, write in writes.items()}, _MAX_STORED)
         self._so_far, self._assumed = self._so_far._replace(store=store), {}
         self.offered = {name_of(action): action for action in self._walk.offered}
         self.state = state_of(step, self.offered) if self.offered else ENDED
         if self.offered:
             self.model.actions.setdefault(self.state, list(self.offered))
-        return renamed, values, frozenset(creates)
+        return renamed, values, frozenset(creates), writes
+
+    def _bounded(self, held: dict[str, _Held], most: int) -> dict[str, _Held]:
+        """Keeps the locations on which some path depends, and then the latest."""
+        if len(held) <= most:
+            return held
+        return {name: held[name] for name in sorted(held, key=self.model.read.__contains__)[-most:]}
 
 
 def trail_of(step: Step) -> frozenset[str]:
     return frozenset([*step.branches, *step.marks, *step.entries, step.activity]) - {""}
 
 
-def _writes(step: Step) -> list[tuple[str, Write]]:
-    """Those that a condition can read: not the digests of what library code keeps."""
-    return [each for each in step.writes.items() if not _DIGEST.fullmatch(each[0])]
+def _is_read(location: str) -> bool:
+    """No condition reads the digests of what library code keeps."""
+    return not _DIGEST.fullmatch(location)
 
 
 def _is_kept(decision: Decision) -> bool:

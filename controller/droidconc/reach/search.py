@@ -8,19 +8,20 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count, product
 from typing import NamedTuple
 
 from droidconc.model.evaluate import evaluate
 from droidconc.model.event import ANYWHERE
-from droidconc.model.expr import TRUE, Expr, apply, conjunction, negate, var
+from droidconc.model.expr import Expr
 from droidconc.reach.estimates import Estimates
+from droidconc.reach.heuristics import ALTERNATIVES, merged, undoes
 from droidconc.reach.sequences import Candidate, Loop, Partial, effects_on
 from droidconc.reach.solving import Solving
-from droidconc.reach.summary import Present, Summary, Witness
-from droidconc.reach.terms import distance, is_location, rewrite, stride
+from droidconc.reach.summary import Present, Summary, Turn, Witness
+from droidconc.reach.terms import distance, is_location, rewrite
 
 HEURISTICS = ("equivalent-anchors", "connectors", "increment-decrement")
 
@@ -33,7 +34,6 @@ _FAMILIAR = 0.5  # For each sequence before it that had the same state and depen
 _REUSE = 3  # For starting from events that were run before. They tend to hold some that are not needed.
 _WITNESSES = 6  # How many of those are tried in each state.
 _LONGEST_DETOUR = 10  # From the present screen to a sequence's start.
-_ALTERNATIVES = 4  # How many paths with the same effect are kept apart.
 _MAX_COMBINATIONS = 256
 _MAX_TIMEOUTS = 2  # Of the solver, in one search. Longer sequences would only ask it harder questions.
 _PLAIN_KINDS = ("tap", "back", "menu", "text")  # Where another kind does the same, these make the clearer test.
@@ -65,7 +65,7 @@ class Search:
         """A sequence that can follow `present` is preferred, since it saves a restart."""
         self._present = present
         self._estimates, model = estimates, estimates.model
-        self._detours = dict(model.routes(present.state)) if present else {}
+        self._detours = dict(model.routes(present.state, present.witness.behind)) if present else {}
         self._model = model
         self._solving = solving
         self._heuristics = heuristics
@@ -73,7 +73,7 @@ class Search:
         self._visits: Counter[tuple[str, tuple[Expr, ...]]] = Counter()
         self._worklist: list[tuple[float, int, int, Partial | Candidate]] = []
         self._order = count()
-        self._seen: set[tuple[str, frozenset[Expr]]] = set()
+        self._seen: set[tuple[object, ...]] = set()
         self._is_possible = cache(self._can_hold)
         self._bounds = cache(model.likely_bounds)
         self._unlikely: set[Partial] = set()  # They need a number to overflow or to change its sign, so they wait.
@@ -151,7 +151,7 @@ class Search:
         if candidate := self._from_present(partial):
             heapq.heappush(self._worklist, (_cost(partial) + demotion - 1, -next(self._order), demotion, candidate))
             return
-        prefixes = [Witness((), (), model.launched)] if partial.state == model.start else []
+        prefixes = [Witness(model.launched)] if partial.state == model.start else []
         if self.reuses_witnesses:
             others = sorted(filter(None, (each.witness for each in model.leaving[partial.state])), key=_length)
             spread = others[:: max(1, len(others) // _WITNESSES)]
@@ -167,32 +167,33 @@ class Search:
         if self._present is None or detour is None or len(detour) > _LONGEST_DETOUR:
             return None
         for hop in reversed(detour):
-            conditions = _merged([hop], self._model.handlers[hop.source, hop.action], is_anchor=False)
+            conditions = merged([hop], self._model.handlers[hop.source, hop.action], is_anchor=False)
             if (longer := partial.after(hop, "connector", conditions, self._model)) is None:
                 return None
-            partial = longer
+            # The route has seen to its own returns.
+            partial = replace(longer, behind=()) if hop.turn.closes else longer
         return partial.completed(self._present.witness, self._model, self._solving)
 
     def _extend(self, partial: Partial, demotion: int) -> None:
         first = partial.parts[0]
         edges = self._model.arriving[partial.state].items()
         for edge, arriving in sorted(edges, key=lambda edge: (edge[1][0].is_doubtful, _is_odd(edge[1][0]))):
-            groups: dict[tuple[tuple[Expr, Expr], ...], list[Summary]] = {}
+            groups: dict[tuple[tuple[tuple[Expr, Expr], ...], Turn], list[Summary]] = {}
             for summary in arriving:
                 effects = effects_on(partial.dependencies, summary, self._model)
                 if effects is not None:
-                    groups.setdefault(tuple(effects.items()), []).append(summary)
-            for effect, group in groups.items():
+                    groups.setdefault((tuple(effects.items()), summary.turn), []).append(summary)
+            for (effect, _), group in groups.items():
                 if not effect and edge[0] in partial.visited:
                     continue
                 if isinstance(first, Loop) and first.body[0].summary in group:
                     continue
                 role, heuristic = ("anchor", "equivalent-anchors") if effect else ("connector", "connectors")
                 group.sort(key=lambda each: (each.failures, not each.witness, len(each.conditions)))
-                ways = [(each, each.conditions, 0) for each in group[:_ALTERNATIVES]]
+                ways = [(each, each.conditions, 0) for each in group[:ALTERNATIVES]]
                 if heuristic in self._heuristics:
-                    merged = _merged(group, self._model.handlers[edge], is_anchor=bool(effect))
-                    ways = [(group[0], merged, 0), *((*way[:2], _DEMOTION) for way in ways if way[1] != merged)]
+                    common = merged(group, self._model.handlers[edge], is_anchor=bool(effect))
+                    ways = [(group[0], common, 0), *((*way[:2], _DEMOTION) for way in ways if way[1] != common)]
                 for summary, conditions, penalty in ways:
                     self._prepend(partial, summary, role, conditions, demotion + penalty)
 
@@ -208,7 +209,7 @@ class Search:
         if longer is None:
             self._effort.anchors_pruned += 1
             return
-        if "increment-decrement" in self._heuristics and _undoes(summary, partial):
+        if "increment-decrement" in self._heuristics and undoes(summary, partial):
             demotion += _DEMOTION
         for each in (longer, longer.accelerated(conditions, self._model)):
             if each:
@@ -216,7 +217,7 @@ class Search:
 
     def _repeats(self, partial: Partial, heuristic: str) -> bool:
         """Whether another sequence asks the same of the same state, so that this one matters only if that fails."""
-        key = partial.state, frozenset(partial.constraints)
+        key = partial.state, partial.behind, frozenset(partial.constraints)
         is_repeat = key in self._seen
         self._seen.add(key)
         return is_repeat and heuristic in self._heuristics
@@ -239,41 +240,3 @@ def _is_upheaval(summary: Summary) -> bool:
 def _is_odd(summary: Summary) -> bool:
     event = summary.choice.event
     return event.kind not in _PLAIN_KINDS or (event.kind == "tap" and not event.widget)
-
-
-def _merged(group: Sequence[Summary], handler: Sequence[Summary], *, is_anchor: bool) -> tuple[Expr, ...]:
-    """One condition for some of a handler's paths: enough to tell them from its other known paths."""
-    common = [each for each in group[0].conditions if all(each in other.conditions for other in group[1:])]
-    rivals = [frozenset(each.conditions) for each in handler if each not in group]
-    if not is_anchor and group[0].witness:
-        # A connector's branches seldom decide where it goes, and each one kept would call for anchors of its own.
-        common = [each for each in common if any(each not in rival for rival in rivals)]
-    if len(group) > 1 and any(all(negate(each) not in rival for each in common) for rival in rivals):
-        rests = [conjunction(each for each in path.conditions if each not in common) for path in group[:_ALTERNATIVES]]
-        if TRUE not in rests:
-            common.append(apply("any", "Z", *rests))
-    return tuple(common)
-
-
-def _undoes(summary: Summary, partial: Partial) -> bool:
-    """Whether the path counts a location one way, or toggles it, and a later anchor does the opposite."""
-    later = [link.summary for link in partial.links if link.role == "anchor"]
-    for name in (str(each.value) for each in partial.dependencies):
-        if change := _change(summary, name):
-            opposite = change if change == "toggle" else "down" if change == "up" else "up"
-            if any(_change(each, name) == opposite for each in later):
-                return True
-    return False
-
-
-def _change(summary: Summary, name: str) -> str:
-    effect = summary.effects.get(name)
-    if effect is None or effect.sort not in "IJFD":
-        return ""
-    if amount := stride(name, effect):
-        return "up" if int(amount.value) > 0 else "down"  # A float's bits have its sign.
-    location = var(effect.sort, name)
-    # `a = !a` compiles to an xor, or to a branch with a constant on each side.
-    is_tested = any(each.variables == {location} and each.op in ("eq", "ne") for each in summary.conditions)
-    is_set = effect.op == "const" and {effect.value, summary.values.get(location)} == {0, 1} and is_tested
-    return "toggle" if is_set or (effect.op in ("xor", "ite") and effect.variables == {location}) else ""

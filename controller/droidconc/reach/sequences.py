@@ -9,7 +9,7 @@ from droidconc.explore.path import indexed
 from droidconc.model.expr import FALSE, TRUE, Expr, Value, apply, compare, conjuncts, var
 from droidconc.reach.model import Model
 from droidconc.reach.solving import Solving
-from droidconc.reach.summary import Summary, Witness
+from droidconc.reach.summary import Stack, Summary, Witness, fits
 from droidconc.reach.terms import as_sort, is_location, isolated, rewrite, stride
 
 MAX_REPEATS = 255
@@ -50,9 +50,10 @@ class Partial:
     state: str
     parts: tuple[Link | Loop, ...] = ()
     constraints: tuple[Expr, ...] = ()
-    hints: Mapping[Expr, Value] = field(default_factory=dict)  # The values that the summaries were seen with.
+    hints: dict[Expr, Value] = field(default_factory=dict)  # The values that the summaries were seen with.
     tags: int = 0
     visited: frozenset[str] = frozenset()  # The states since the last anchor, which connectors do not return to.
+    behind: Stack = ()  # What has to lie behind its first screen, for it to return to the right ones.
 
     @cached_property
     def dependencies(self) -> tuple[Expr, ...]:
@@ -67,7 +68,9 @@ class Partial:
     def after(self, summary: Summary, role: str, conditions: Iterable[Expr], model: Model) -> "Partial | None":
         """This sequence with a path in front. None if the two plainly contradict each other."""
         effects = effects_on(self.dependencies, summary, model)
-        if effects is None:
+        # It does not matter where the target's own event leads.
+        behind = summary.turn.backward(summary.source, self.behind) if self.parts else ()
+        if effects is None or behind is None:
             return None
         conditions = list(conditions)
         exprs = (*conditions, *effects.values())
@@ -82,7 +85,9 @@ class Partial:
             return None
         visited = (self.visited if role == "connector" else frozenset()) | {summary.source}
         parts = (Link(summary, role, tag), *self.parts)
-        return Partial(summary.source, parts, constraints, {**self.hints, **hints}, self.tags + has_parameters, visited)
+        return Partial(
+            summary.source, parts, constraints, self.hints | hints, self.tags + has_parameters, visited, behind
+        )
 
     def accelerated(self, conditions: Iterable[Expr], model: Model) -> "Partial | None":
         """Repeats the first anchor a symbolic number of times, if all that it does is to count.
@@ -123,6 +128,8 @@ class Partial:
 
     def completed(self, prefix: Witness, model: Model, solving: Solving) -> Candidate | None:
         """The whole sequence, if this one can follow `prefix`."""
+        if not fits(self.behind, prefix.behind):
+            return None
         contents: dict[Expr, Expr] = {}
         for variable in self.dependencies:
             if (content := model.content(variable, prefix.store)) is None:

@@ -10,11 +10,11 @@ from droidconc.model.event import Event
 from droidconc.model.expr import Expr, Value, apply, const, var
 from droidconc.model.step import Decision
 from droidconc.reach.model import Model
-from droidconc.reach.summary import Summary, Witness
+from droidconc.reach.summary import Summary, Turn, Witness
 from droidconc.results.files import read_json, write_json
 from droidconc.results.trace import event_from_json, event_to_json
 
-VERSION = 2  # Of the summaries' meaning. Change it with the naming of locations, states or actions.
+VERSION = 3  # Of the summaries' meaning. Change it with the naming of locations, states or actions.
 
 
 def save_model(path: Path, model: Model) -> None:
@@ -66,8 +66,11 @@ class _Writer:
     def store(self, store: Mapping[str, Expr]) -> list[tuple[int, int]]:
         return [(self.name(name), self.term(expr)) for name, expr in store.items()]
 
+    def witness(self, each: Witness) -> list[object]:
+        names = ([*map(self.name, names)] for names in (each.actions, each.behind))
+        return [self.store(each.store), [*map(self.event, each.events)], *names]
+
     def summary(self, each: Summary) -> dict[str, Any]:
-        witness = each.witness
         return {
             "edge": [*map(self.name, (each.source, each.action, each.destination))],
             "choice": [self.event(each.choice.event), self.term(each.choice.domain)],
@@ -75,8 +78,8 @@ class _Writer:
             "effects": self.store(each.effects),
             "sets": [[*map(self.name, sorted(names))] for names in (each.creates, each.trail, each.unmodelled)],
             "values": [(self.term(variable), value) for variable, value in each.values.items()],
-            "witness": witness
-            and [[*map(self.event, witness.events)], [*map(self.name, witness.actions)], self.store(witness.store)],
+            "witness": each.witness and self.witness(each.witness),
+            "turn": each.turn,
             "counts": [each.runs, each.failures],
         }
 
@@ -103,10 +106,9 @@ class _Reader:
     def _store(self, rows: list[list[int]]) -> dict[str, Expr]:
         return {self._names[name]: self._terms[term] for name, term in rows}
 
-    def _witness(self, events: list[int], actions: list[int], store: list[list[int]]) -> Witness:
-        return Witness(
-            tuple(self._events[n] for n in events), tuple(self._names[n] for n in actions), self._store(store)
-        )
+    def _witness(self, store: list[list[int]], events: list[int], *names: list[int]) -> Witness:
+        actions, behind = (tuple(self._names[each] for each in numbers) for numbers in names)
+        return Witness(self._store(store), tuple(self._events[each] for each in events), actions, behind)
 
     def _summary(self, row: dict[str, Any]) -> Summary:
         names, terms, events, witness = self._names, self._terms, self._events, row["witness"]
@@ -124,5 +126,6 @@ class _Reader:
             {terms[variable]: value for variable, value in row["values"]},
             unmodelled,
             witness and self._witness(*witness),
+            Turn(*row["turn"]),
             *row["counts"],
         )

@@ -12,7 +12,7 @@ from droidconc.model.expr import Expr, Value
 from droidconc.reach.recorder import Recorder
 from droidconc.reach.screens import activity_of
 from droidconc.reach.solving import Solving
-from droidconc.reach.summary import ENDED, Arms, Flip, Summary
+from droidconc.reach.summary import ENDED, Arms, Flip, Stack, Summary
 from droidconc.reach.terms import is_location
 from droidconc.runner.budget import RESTART_COST
 from droidconc.runner.screens import digest
@@ -47,6 +47,7 @@ class Summariser:
         self._states: set[str] = set()
         self._done: Counter[tuple[str, str]] = Counter()  # For each activity's actions, the states that have run them.
         self._read = 0  # How many of the model's summaries have given their tasks.
+        self.is_thorough = True  # Otherwise it leaves new actions to exploring, and known arms for later.
         self.wanted: Collection[str] = ()  # The arms that lead to targets.
 
     def work(self, allowance: int) -> bool:
@@ -58,8 +59,8 @@ class Summariser:
                 self._walk.restart()
                 allowance -= RESTART_COST
             self._collect()
-            near = self._best(recorder.state) if recorder.state != ENDED else None
-            far = self._best(self._model.start) if recorder.events else None
+            near = self._best(recorder.state, recorder.behind) if recorder.state != ENDED else None
+            far = self._best(self._model.start, ()) if recorder.events else None
             if near is None and far is None:
                 return True
             must_restart = len(recorder.events) > _MAX_LIFE or not near or bool(far and far[0] - RESTART_COST > near[0])
@@ -94,9 +95,9 @@ class Summariser:
         has_fields = any(map(_is_field, self._model.actions.get(summary.source, ())))
         return has_fields and summary.action.startswith("tap ") and "Button" in summary.action.split()[1]
 
-    def _best(self, source: str) -> tuple[int, tuple[Summary, ...], str, Task] | None:
+    def _best(self, source: str, behind: Stack) -> tuple[int, tuple[Summary, ...], str, Task] | None:
         best = None
-        for state, route in self._model.routes(source):
+        for state, route in self._model.routes(source, behind):
             if best and best[0] >= _WANTED_ARM - len(route):
                 break
             if self._misses[state] >= _MISSES and route:
@@ -117,8 +118,12 @@ class Summariser:
         return any(each.source == state and each.action == task.action for each in passing)
 
     def _is_useful(self, task: Task) -> bool:
-        """A failed check costs a restart, unless the app catches it on the way to a target."""
-        return not (task.flip and task.flip.branch.endswith(":fails")) or task.flip.branch in self.wanted
+        if task.flip is None:
+            return self.is_thorough or task.fills
+        branch = task.flip.branch
+        # A failed check costs a restart, unless the app catches it on the way to a target.
+        is_harmless = not branch.endswith(":fails") or branch in self.wanted
+        return is_harmless and (self.is_thorough or not self._model.passing.get(branch))
 
     def _worth(self, state: str, task: Task) -> int:
         if task.fills:
@@ -136,9 +141,10 @@ class Summariser:
         values = self._solve(task.summary, task.flip) if task.summary and task.flip else {}
         if values is not None:
             for hop in route:
+                expected = hop.leads_to(recorder.behind)
                 if hop.action in recorder.offered:
                     recorder.perform(hop.action, self._values_for(hop))
-                if recorder.state != hop.destination:
+                if recorder.state != expected:
                     hop.failures += 1
                     self._misses[state] += 1
                     return
@@ -151,7 +157,8 @@ class Summariser:
 
     def _values_for(self, hop: Summary) -> Mapping[Expr, Value]:
         """Those that make the handler take this path again. The state is assumed only where it decides the screen."""
-        forks = any(each.destination != hop.destination for each in self._model.handlers[hop.source, hop.action])
+        handler = self._model.handlers[hop.source, hop.action]
+        forks = any(each.destination != hop.destination and each.turn.reveals == hop.turn.reveals for each in handler)
         read = {each for condition in hop.conditions for each in condition.variables} if forks else set()
         return {each: value for each, value in hop.values.items() if each in read or each in hop.parameters}
 

@@ -16,14 +16,37 @@ _OTHER_ARM = {"taken": "not", "not": "taken", "ok": "fails", "fails": "ok"}
 _FLIPS_PER_SITE = 3  # Later rounds of a loop seldom lead anywhere new.
 
 Arms = Mapping[str, Sequence[str]]  # The arms of each branch instruction, by site.
+Stack = tuple[str, ...]  # States, the nearest first. In a requirement, "" stands for any.
+
+
+class Turn(NamedTuple):
+    """What a transition does to the back stack."""
+
+    opens: bool = False  # Whether its source stays, behind its destination.
+    closes: int = 0  # How many screens go.
+    reveals: str = ""  # The state in which the screen that it returns to had been left.
+
+    def forward(self, source: str, behind: Stack) -> Stack:
+        return (source, *behind) if self.opens else behind[self.closes :]
+
+    def backward(self, source: str, required: Stack) -> Stack | None:
+        """What has to lie behind the source, for `required` to lie behind the destination. None if nothing will do."""
+        if self.opens:
+            return required[1:] if fits(required[:1], (source,)) else None
+        return (*[""] * (self.closes - 1), self.reveals, *required) if self.closes else required
+
+
+def fits(required: Stack, behind: Stack) -> bool:
+    return all(wanted in ("", state) for wanted, state in zip(required, behind, strict=False))
 
 
 class Witness(NamedTuple):
     """Events that were really run, and what they left in the locations that they touched."""
 
-    events: tuple[Event, ...]
-    actions: tuple[str, ...]
     store: Mapping[str, Expr]
+    events: tuple[Event, ...] = ()
+    actions: tuple[str, ...] = ()
+    behind: Stack = ()  # The screens behind the one in which they end.
 
 
 class Present(NamedTuple):
@@ -54,13 +77,14 @@ class Summary:
     values: Mapping[Expr, Value]  # Some that satisfy its decisions.
     unmodelled: frozenset[str] = frozenset()
     witness: Witness | None = None  # The shortest way to it. None if it has run only from an assumed state.
+    turn: Turn = field(default_factory=Turn)
     runs: int = 1
     failures: int = field(default=0, compare=False)  # How often it was expected, and the app went to another screen.
 
     @property
     def identity(self) -> tuple[object, ...]:
         computed = frozenset(each for each in self.effects.items() if each[1].variables)
-        return self.source, self.action, self.destination, self.decisions, self.trail, computed
+        return self.source, self.action, self.destination, self.turn, self.decisions, self.trail, computed
 
     @property
     def is_doubtful(self) -> bool:
@@ -79,6 +103,13 @@ class Summary:
     @cached_property
     def parameters(self) -> frozenset[Expr]:
         return frozenset(each for each in self.variables if not is_location(each))
+
+    def leads_to(self, behind: Stack) -> str:
+        """A path that returns to a screen as it was left does so whichever that is. ENDED where it is not known."""
+        revealed = behind[self.turn.closes - 1 : self.turn.closes] if self.turn.reveals else ()
+        if not revealed or revealed[0] == self.turn.reveals:
+            return self.destination
+        return revealed[0] if self.destination == self.turn.reveals else ENDED
 
     def conditions_to(self, depth: int) -> tuple[Expr, ...]:
         known: dict[Expr, Expr] = {}
