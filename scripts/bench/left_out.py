@@ -52,7 +52,7 @@ def left_out(package: str, scope: Scope, covered: Collection[str]) -> dict[str, 
     flow = Flow(scope)
     missed = sorted(scope.branches - {*covered})
     found = {branch: UNCALLED for branch in missed if flow.is_dead(flow.point_of(branch)[0])}
-    patterns = []
+    patterns: list[str] = []
     for why, globs in groups.items():
         patterns += map(translate, globs.split())
         is_barred = re.compile("|".join(patterns)).match

@@ -41,11 +41,11 @@ def _relaxed(place: str, found: Sequence[tuple[Goal, Expr | None]], model: Model
         held[summary.action, last].update(conditions)
     for goal, last in found:
         # A condition is probably beside the point if another path comes to the same test with its opposite.
-        conditions = [each for each in goal.conditions if negate(each) not in held[goal.summary.action, last]]
+        kept = [each for each in goal.conditions if negate(each) not in held[goal.summary.action, last]]
         handler = model.handlers[goal.summary.source, goal.summary.action]
         rivals = [frozenset(each.conditions) for each in handler if place not in each.trail]
-        telling = _telling(conditions, [*conjuncts(last)] if last else [], rivals)
-        needed = tuple(connected(conditions, (variable for each in telling for variable in each.variables)))
+        telling = _telling(kept, [*conjuncts(last)] if last else [], rivals)
+        needed = tuple(connected(kept, (variable for each in telling for variable in each.variables)))
         if needed != goal.conditions:
             yield Goal(goal.summary, needed)
         yield goal

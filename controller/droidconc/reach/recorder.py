@@ -5,11 +5,12 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import TypeVar
 
-from droidconc.explore.actions import Action, Place
+from droidconc.explore.actions import Action
 from droidconc.explore.path import Path
 from droidconc.explore.walk import Walk
 from droidconc.model.event import Event
 from droidconc.model.expr import Expr, Value, const, substitute, var
+from droidconc.model.place import Place
 from droidconc.model.step import SCREEN, WIDGETS, WORLD, Decision, Step, Write
 from droidconc.reach.model import Model
 from droidconc.reach.names import Names, owner_of, reference, stored
