@@ -33,6 +33,7 @@ JOURNALS = {
     "hardware": "1;640",
     "keys": "false;20",
     "self": "CN=droidconc;true",
+    "roots": "false;false;true",
     "weekday": "Thursday c",
     "job": "one;two;left 0",
 }

@@ -141,13 +141,22 @@ _OPCODES = {code: (name, int(form[0]), _FORMATS[form], form[2] == "t") for code,
 _PACKED_SWITCH, _SPARSE_SWITCH, _ARRAY_DATA = 0x100, 0x200, 0x300
 
 
-def decode(code: bytes) -> list[Instruction]:
-    """Stops at an opcode that does not exist, which becomes an instruction named `invalid`."""
+_STRAIGHT = {op: size for op, (name, size, *_) in _OPCODES.items() if op and not name.startswith(("if-", "switch"))}
+
+
+def decode(code: bytes, *, forks_only: bool = False) -> list[Instruction]:
+    """Stops at an opcode that does not exist, which becomes an instruction named `invalid`.
+
+    `forks_only` passes quickly over most instructions that are no conditional branch.
+    """
     units = struct.unpack(f"<{len(code) // 2}H", code)
     instructions = []
     offset = 0
     while offset < len(units):
         unit = units[offset]
+        if forks_only and (skipped := _STRAIGHT.get(unit & 255)):
+            offset += skipped
+            continue
         if unit in (_PACKED_SWITCH, _SPARSE_SWITCH, _ARRAY_DATA):
             offset += _payload_size(units, offset)
             continue

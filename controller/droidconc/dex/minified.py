@@ -7,12 +7,14 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from droidconc.dex.fingerprints import library_of
 from droidconc.dex.names import name_of, package_of
 from droidconc.dex.reader import Class
-from droidconc.dex.references import Part
+from droidconc.dex.references import Part, reached
 
 HOST_SHARE = 0.2  # A class that mixes the app's methods with a library's is the app's above this share.
 
 _MADE_UP = re.compile(r"[a-zA-Z]{1,2}\d{0,2}")
 _ROUNDS = 10
+_FEW = 6
+_EXPOSED_SHARE = 0.3
 # Likelihoods that a part is the app's.
 _EVEN = 0.5
 _DECAY = 0.85  # What a part keeps of its users'. The insides of a library lie many steps from the app.
@@ -44,11 +46,16 @@ def find_own(parts: Sequence[Part], own: Collection[Class], nameless: Collection
         packages = _gap(packages, marks, root)
     unknown = {part for group in packages.values() for part in group if part in marks and not marks[part]}
     known = dict.fromkeys(marks.keys() - unknown, 0.0) | {part: 1.0 for part in parts if part.owner in own}
-    likelihood = _spread(parts, known, 0 if is_tree else _BEHIND_MOVED)
+    known |= _users_of_own(parts, known)
 
-    if is_flat:
+    # What Compose runs lies in lambdas and top-level functions, which `_grown` would leave out.
+    if is_flat and "androidx.compose" not in marks.values():
+        found = {*own, *(part.owner for part in _grown(known) & unknown)}
+    elif is_flat:
+        likelihood = _spread(parts, known, _BEHIND_MOVED)
         found = {*own, *(part.owner for part in unknown if likelihood[part] > _EVEN)}
     else:
+        likelihood = _spread(parts, known, 0 if is_tree else _BEHIND_MOVED)
         weights = {
             name: sum(likelihood[part] - _EVEN for part in group if part in marks)
             - _MOVED_WEIGHT * sum(part.is_movable for part in group)
@@ -80,10 +87,28 @@ def _gap(packages: dict[str, list[Part]], marks: Mapping[Part, str | None], root
     return dict(list(packages.items())[best[0] : best[-1]])
 
 
-def _spread(parts: Sequence[Part], known: dict[Part, float], behind_moved: float) -> dict[Part, float]:
-    """How likely each part is to be the app's. Libraries do not refer to the app, nor does it use what they hide."""
+def _users_of_own(parts: Sequence[Part], known: Mapping[Part, float]) -> dict[Part, float]:
+    """Libraries do not refer to the app."""
     own = {part for part, value in known.items() if value and not part.is_movable}
-    known = {part: 1.0 for part in parts if not part.is_movable and not own.isdisjoint(part.uses)} | known
+    return {part: 1.0 for part in parts if part not in known and not part.is_movable and not own.isdisjoint(part.uses)}
+
+
+def _grown(known: Mapping[Part, float]) -> set[Part]:
+    """With no packages to go by: what only the app uses, unless it has a library's bulk hidden behind it."""
+    found = {part for part, value in known.items() if value}
+    library = reached(known.keys() - found, found, through_merged=False)
+    for _ in range(2):
+        settled = found | library
+        exposed = {used for each in found for used in each.uses} - settled
+        for part in exposed:
+            behind = reached([part], settled)
+            if len(behind) <= _FEW or len(behind & exposed) >= _EXPOSED_SHARE * len(behind):
+                found |= behind
+    return found
+
+
+def _spread(parts: Sequence[Part], known: dict[Part, float], behind_moved: float) -> dict[Part, float]:
+    """How likely each part is to be the app's, going by who uses it."""
     likelihood = dict.fromkeys(parts, _EVEN) | known
     # An inner class and its outer one use each other, and are no step apart.
     steps = {

@@ -224,14 +224,17 @@ class Method:
             TryBlock(first, first + length, self._handlers(handlers + offset))
             for first, length, offset in struct.iter_unpack("<IHH", data[table:handlers])
         ]
-        return Code(registers, ins, decode(data[start : start + 2 * size]), tries)
+        return Code(registers, ins, decode(self._body()), tries)
 
     @parses
     def mentions(self) -> set[tuple[str, int]]:
         """The tables and indices that its code names."""
-        data = self.owner.dex.data
-        (size,) = struct.unpack_from("<I", data, self._code + 12)
-        return indices(data[self._code + 16 : self._code + 16 + 2 * size])
+        return indices(self._body())
+
+    @parses
+    def forks(self) -> dict[int, list[str]]:
+        """The arms of each conditional branch, by offset."""
+        return {each.offset: arms for each in decode(self._body(), forks_only=True) if (arms := each.arms)}
 
     @parses
     def lines(self) -> list[tuple[int, int]]:
@@ -262,6 +265,10 @@ class Method:
         """The line that a stack trace gives. For a method with no lines, ART gives the offset."""
         lines = self.lines()
         return next((line for start, line in reversed(lines) if start <= offset), 0 if lines else offset)
+
+    def _body(self) -> bytes:
+        (size,) = struct.unpack_from("<I", self.owner.dex.data, self._code + 12)
+        return self.owner.dex.data[self._code + 16 : self._code + 16 + 2 * size]
 
     def _handlers(self, position: int) -> tuple[tuple[str | None, int], ...]:
         cursor = _Cursor(self.owner.dex.data, position)

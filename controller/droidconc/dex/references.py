@@ -3,6 +3,7 @@
 R8 moves static methods into any class that has room, so each is a part of its own. The rest of a class is one part.
 """
 
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -14,6 +15,7 @@ from droidconc.dex.reader import Access, Class, DexFile, Method
 class Part:
     owner: Class
     is_movable: bool  # Whether its code may come from another class than its owner.
+    is_merged: bool = False
     methods: int = 0
     strings: set[str] = field(default_factory=set)
     uses: set["Part"] = field(default_factory=set)
@@ -21,7 +23,7 @@ class Part:
 
 
 def parts_of(program: Program) -> list[Part]:
-    bodies = {descriptor: Part(each, each.may_be_merged) for descriptor, each in program.classes.items()}
+    bodies = {name: Part(each, each.may_be_merged, each.may_be_merged) for name, each in program.classes.items()}
     homes: dict[Method, Part] = {}
     for body in bodies.values():
         for method in body.owner.declared_methods:
@@ -52,3 +54,15 @@ def parts_of(program: Program) -> list[Part]:
         for used in part.uses:
             used.users.append(part)
     return parts
+
+
+def reached(start: Iterable[Part], avoided: Set[Part], *, through_merged: bool = True) -> set[Part]:
+    """The parts, and all that they use in turn."""
+    found = set(start)
+    pending = list(found)
+    while pending:
+        if not (part := pending.pop()).is_merged or through_merged:
+            new = part.uses - avoided - found
+            found |= new
+            pending += new
+    return found

@@ -77,10 +77,7 @@ class Scope:
     @cached_property
     def forks(self) -> dict[Method, dict[int, list[str]]]:
         """For each method that branches, the arms of its instructions by offset."""
-        found = ((method, method.code().instructions) for method in self.methods())
-        return {
-            method: arms for method, body in found if (arms := {each.offset: each.arms for each in body if each.arms})
-        }
+        return {method: arms for method in self.methods() if (arms := method.forks())}
 
     @cached_property
     def branches(self) -> frozenset[str]:

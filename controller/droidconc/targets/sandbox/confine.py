@@ -14,7 +14,8 @@ FOLDER_BYTES = 256 * MEBIBYTE  # For each folder that can be written, all of whi
 CPU_SECONDS = 24 * 3600
 OPEN_FILES = 4096
 
-_WRITABLE = ("/tmp", "/data", "/storage")
+# Each is a mount, so that an app can no more delete or rename it than on a phone.
+_WRITABLE = ("/tmp", "/data/data", "/data/user_de", "/storage/emulated/0")
 # The JVM's own needs, the C library above all. /usr/bin, /usr/local, /usr/share and /etc stay out of sight.
 _LIBRARIES = ("/usr/lib", "/usr/lib64", "/lib", "/lib64")
 _SETTINGS = Path("/proc/sys")
@@ -33,7 +34,7 @@ def command(
         arguments += ["--ro-bind-try", folder, folder]
     for folder in _WRITABLE:
         arguments += ["--size", str(FOLDER_BYTES), "--tmpfs", folder]
-    arguments += ["--dir", "/data/data", "--symlink", "/data/data", "/data/user/0", "--dir", "/storage/emulated/0"]
+    arguments += ["--symlink", "/data/data", "/data/user/0"]
     for alias in ("/sdcard", "/mnt/sdcard"):
         arguments += ["--symlink", "/storage/emulated/0", alias]
     for inside, outside in readable.items():

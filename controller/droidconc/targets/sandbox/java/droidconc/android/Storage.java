@@ -24,12 +24,12 @@ public final class Storage {
   private static final long READ_BYTES = 1 << 20;
   private static final int LOG_HEADER_BYTES = 32;
   private static final int FRAME_HEADER_BYTES = 24;
-  private static final List<Path> ROOTS = List.of(Path.of("/data"), Path.of("/storage"), Path.of("/tmp"));
   private static final Path DATA = Path.of("/data/data");
+  private static final List<Path> ROOTS = List.of(DATA, Path.of("/data/user_de"), Path.of(EXTERNAL), Path.of("/tmp"));
 
   private final Path data;
   /** What the sandbox itself keeps under the roots. */
-  private final Set<Path> kept = new HashSet<>(Set.of(Path.of("/data/app"), Path.of("/data/user")));
+  private final Set<Path> kept = new HashSet<>();
   private String fresh;
 
   Storage(String app) {

@@ -1,0 +1,67 @@
+"""The time to the first event of a large app: the first of the APKs, with the code of the others added to it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from zipfile import ZipFile
+
+from droidconc.dex.apk import open_apk, read_program
+from droidconc.runner.budget import RESTART_COST
+from scripts.bench.common import parser_for, print_head, print_row
+
+METHODS = 100_000
+# Runs the command line, and reports the moment at which the first event is fired.
+_DRIVER = """
+import json, resource, sys, time
+from droidconc import cli
+from droidconc.runner.app import AppRunner
+
+def fire(*_):
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    print(json.dumps([time.monotonic(), time.process_time(), usage.ru_maxrss >> 10]), flush=True)
+    sys.exit(0)
+
+AppRunner.fire = fire
+cli.main()
+"""
+
+
+def enlarge(apks: Sequence[Path], large: Path) -> int:
+    """Gives the number of methods that have code."""
+    shutil.copy(apks[0], large)
+    for apk in apks:
+        program = read_program(large)
+        count = sum(method.has_code for each in program.classes.values() for method in each.declared_methods)
+        if count >= METHODS:
+            return count
+        with ZipFile(large, "a") as archive:
+            for number, file in enumerate(open_apk(apk).program.files * (apk != apks[0]), len(program.files) + 1):
+                archive.writestr(f"classes{number}.dex", file.data)
+    sys.exit(f"these APKs have fewer than {METHODS:,} methods between them")
+
+
+def main() -> None:
+    parser = parser_for(__doc__)
+    arguments = parser.parse_args()
+    apks = sorted(arguments.folder.glob("*.apk"), key=lambda apk: -apk.stat().st_size)
+    apks.sort(key=lambda apk: not any(name in apk.name for name in arguments.names))
+    with tempfile.TemporaryDirectory() as scratch:
+        count = enlarge(apks, large := Path(scratch, "large.apk"))
+        print(f"{count:,} methods, at a load of {os.getloadavg()[0]:.1f}")
+        print_head("Scope", "Run", "Seconds", "The controller's processor seconds", "Its megabytes")
+        for scope, run in ((scope, run) for scope in ("default", "*") for run in ("first", "second")):
+            options = ["--events", str(2 * RESTART_COST), "--out", tempfile.mkdtemp(dir=scratch)]
+            line = [sys.executable, "-c", _DRIVER, "explore", str(large), *options, *["--scope=*"] * (scope == "*")]
+            started = time.monotonic()
+            moment, processor, memory = json.loads(subprocess.check_output(line))
+            print_row([scope, run, f"{moment - started:.1f}", f"{processor:.1f}", memory])
+
+
+if __name__ == "__main__":
+    main()
