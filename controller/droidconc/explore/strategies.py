@@ -86,7 +86,11 @@ def explore(run: Run, plan: Plan, planner: Callable[[Run, Walk], Planner] | None
         )
     if plan.strategy == "auto":
         auto = Auto(run.runner, choices, run.app.scope.branches, chances[0], observe)
-        run.details = lambda: {"kinds": plan.kinds, "solver_calls": auto.solver.calls, "shadowed": auto.walk.mode != "off"}
+        run.details = lambda: {
+            "kinds": plan.kinds,
+            "solver_calls": auto.solver.calls,
+            "shadowed": auto.walk.mode != "off",
+        }
         auto.planner = planner(run, auto.walk) if planner else None
         return run.perform(lambda: each(Auto.search, [auto, *map(auto.twin, chances[1:])]))
     run.start_over()
