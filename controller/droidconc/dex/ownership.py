@@ -1,5 +1,10 @@
 """Which classes are the app's own: by their names, by the build's mapping, or failing both by what refers to what."""
 
+import hashlib
+import json
+from pathlib import Path
+
+from droidconc.cache import cached
 from droidconc.dex.manifest import Manifest
 from droidconc.dex.mapping import Mapping
 from droidconc.dex.minified import HOST_SHARE, find_own, is_nameless
@@ -41,7 +46,16 @@ def own_classes(program: Program, manifest: Manifest, mapping: Mapping) -> tuple
         return {each for each in program.classes.values() if _holds(each, roots, mapping)}, "mapping"
     own = {each for descriptor, each in program.classes.items() if name_of(descriptor).startswith(roots)}
     nameless = {each for name, each in program.classes.items() if each not in own and is_nameless(name, roots)}
-    found = find_own(parts_of(program), own, nameless, roots[0].rstrip(".")) if nameless else own
+    if not nameless:
+        return own, "names"
+
+    def infer(scratch: Path) -> Path:
+        found = find_own(parts_of(program), own, nameless, roots[0].rstrip("."))
+        (file := scratch / "scope.json").write_text(json.dumps([each.descriptor for each in found]))
+        return file
+
+    descriptors = json.loads(cached(f"scopes/{_key(program, roots)}.json", infer).read_text())
+    found = {program.classes[each] for each in descriptors}
     return found, "names" if found == own else "references"
 
 
@@ -56,6 +70,15 @@ def own_packages(manifest: Manifest) -> tuple[str, ...]:
     common = shared_package(name for name in own if _author(name) == _author(launcher))
     main = f"{manifest.package}." if launcher.startswith(f"{manifest.package}.") else f"{common}."
     return (main, f"{manifest.package}.", *map(_package, own))
+
+
+def _key(program: Program, roots: tuple[str, ...]) -> str:
+    """Of all that the inference depends on, its own code included."""
+    sources = (file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.*")))
+    digest = hashlib.sha256(repr((roots[0], sorted(roots))).encode())
+    for data in (*sources, *(file.data for file in program.files)):
+        digest.update(data)
+    return digest.hexdigest()[:32]
 
 
 def _package(name: str) -> str:
