@@ -60,7 +60,8 @@ def environment_cause(crash: Crash) -> str | None:
     """What the environment lacks, if that is why the run ended."""
     if crash.kind == "killed":
         return "the process was killed"
-    if crash.is_sandboxed and (gap := _GAP.search(crash.stack)):
+    # Shadowed methods have no frames, so the sandbox cannot tell them apart. The replay decides.
+    if crash.is_sandboxed and not crash.site and (gap := _GAP.search(crash.stack)):
         return f"no {gap[1]}"
     causes = _ANYWHERE | _IN_THE_SANDBOX if crash.is_sandboxed else _ANYWHERE
     return next((cause for cause, pattern in causes.items() if re.search(pattern, crash.stack, re.MULTILINE)), None)
