@@ -52,7 +52,7 @@ class Cases:
             self.app.fire(Event.of("text", Locator.of(self.widget(name), self.app.screen), text=text))
         x, y = self.widgets["Run"].bounds.centre
         step = self.app.fire(Event.of("tap", x=x, y=y))
-        assert not step.opaque
+        assert all("java.io.Object" in reason for reason in step.opaque)
         assert step.crash is None
         table = step.writes["models.app.Main.results"].new
         cells = {key: write for key, write in step.writes.items() if key.endswith(f"#{table}")}

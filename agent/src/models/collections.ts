@@ -7,8 +7,9 @@ import { BOXED, classOf } from "../run/classes.js";
 import { contentOf, identify, type Obj } from "../shadow/objects.js";
 import { step } from "../shadow/record.js";
 import { apply, compare, contentShadow, type Shadow, type Term, truth } from "../shadow/terms.js";
-import { follow, hold } from "./following.js";
+import { follow, hold, shareHolder } from "./following.js";
 import { boxTerm, type Call, each, invoke, type Methods, type Model, type Models } from "./model.js";
+import { extreme } from "./numbers.js";
 import { isString, labelled, partOf, type Place } from "./places.js";
 import { equal, int, plus, string } from "./text.js";
 
@@ -38,6 +39,13 @@ function symbolicSize(call: Call): Shadow {
 /** An element that a call with no model has moved is still known by its identity. */
 function element(T: Thread, place: Place, value: Value, holder: Value): Shadow {
   return place.read(T, "L", value) ?? follow(T, OBJECT, value, holder);
+}
+
+/** The members of a collection that has been given a symbolic value. */
+export function membersOf(T: Thread, collection: Ref): [value: Value, shadow: Shadow][] | null {
+  const obj = identify(T, collection);
+  if (!tainted.has(obj) || sizeOf(T, collection) > MAX_ELEMENTS) return null;
+  return elementsOf(T, collection).map((value, n) => [value, contentShadow(element(T, partOf(obj, n, false), value, collection))]);
 }
 
 function store(call: Call, key: string | number | null, n: number): void {
@@ -131,7 +139,7 @@ function membership(members: (call: Call) => () => Value): Model {
   };
 }
 
-function position(tests: (Term | null)[]): Term {
+export function position(tests: (Term | null)[]): Term {
   return tests.reduceRight<Term>((rest, test, n) => (test ? apply("ite", "I", test, int(n), rest) : rest), int(-1));
 }
 
@@ -160,6 +168,17 @@ const lookUp: Model = {
   },
 };
 
+/** A model of a method that gives a view of a collection, an iterator over that, or a map's entry. */
+const view: Model = {
+  after({ T, self }, result) {
+    const whole = identify(T, self);
+    if (!tainted.has(whole) || !(result instanceof Ref)) return null;
+    tainted.add(identify(T, result));
+    shareHolder(identify(T, result), whole);
+    return null;
+  },
+};
+
 const iterator: Model = {
   after({ T, self }, result) {
     const list = identify(T, self);
@@ -169,9 +188,42 @@ const iterator: Model = {
 };
 
 const next: Model = {
-  after({ T, self }, value) {
+  after(call, value) {
+    const { T, self } = call;
     const cursor = cursors.get(identify(T, self));
-    return cursor ? element(T, partOf(cursor.list, cursor.next++), value, 0) : follow(T, OBJECT, value);
+    if (cursor) return element(T, partOf(cursor.list, cursor.next++), value, 0);
+    const isEntry = tainted.has(identify(T, self)) && value instanceof Ref && classOf(T, value).lineage(T).interfaces.includes("Ljava/util/Map$Entry;");
+    return isEntry ? view.after!(call, value) : follow(T, OBJECT, value, self);
+  },
+};
+
+function extremeOf(op: string): Model {
+  return {
+    after({ T, args }, result) {
+      const members = args.length === 1 && BOXED.has(classOf(T, result as Ref).descriptor) ? membersOf(T, args[0] as Ref) : null;
+      if (members === null) return follow(T, OBJECT, result, args[0]);
+      return members.map(([value, shadow]) => shadow ?? boxTerm(T, value as Ref)).reduce((a, b) => extreme(op, a, b));
+    },
+  };
+}
+
+/** For a call that has put the members of its argument after the `size` that the receiver had. */
+function takeMembers(call: Call, size: number): void {
+  const { T, self, args } = call;
+  const obj = identify(T, self);
+  (args.length === 2 && args[1] instanceof Ref ? membersOf(T, args[1]) : null)?.forEach(([value, shadow], n) => {
+    if (shadow) tainted.add(obj);
+    hold(T, value, shadow, self);
+    if (isList(T, self)) partOf(obj, size + n, false).write(T, "L", value, shadow);
+  });
+}
+
+const addAll: Model = {
+  before(call) {
+    const resized = resizes().before!(call);
+    if (!(call.args[1] instanceof Ref) || !holdsSymbols(call.T, call.args[1])) return resized;
+    const size = sizeOf(call.T, call.self);
+    return (result) => (resized?.(result), takeMembers(call, size), null);
   },
 };
 
@@ -215,7 +267,10 @@ export const collections: Models = {
     ...sized,
     ...each(`add(${OBJECT})Z addLast addElement offer offerLast`, append),
     ...each("push addFirst", resizes((call) => store(call, null, 1))),
-    ...each("addAll remove removeAll removeFirst removeLast pop poll pollFirst pollLast", taken),
+    ...each("remove removeAll removeFirst removeLast pop poll pollFirst pollLast", taken),
+    addAll,
+    "<init>(Ljava/util/Collection;)V": { after: (call) => (takeMembers(call, 0), null) },
+    "iterator()Ljava/util/Iterator;": view,
     contains: membership((call) => () => call.self),
   },
   "java.util.Iterator": { next },
@@ -227,7 +282,9 @@ export const collections: Models = {
     }),
     ...each("get getOrDefault", lookUp),
     ...each("remove putAll", taken),
+    ...each("keySet values entrySet", view),
     containsKey: membership(keysOf),
   },
   "java.util.Arrays": { asList: ofArray },
+  "java.util.Collections": { min: extremeOf("le"), max: extremeOf("ge") },
 };

@@ -1,13 +1,16 @@
 /** Equality and order, where they come through a method: of boxes, of any objects, and of enums. */
 
+import { lang } from "../jni/members.js";
 import { Ref, type Thread, type Value } from "../jni/thread.js";
 import { BOXED, classOf, nameOf } from "../run/classes.js";
 import { fromD, fromF, toD, toF } from "../run/numbers.js";
 import { nameFor } from "../shadow/objects.js";
+import { step } from "../shadow/record.js";
 import { apply, compare, constant, type Shadow, sortOf, type Term, truth } from "../shadow/terms.js";
+import { position } from "./collections.js";
 import { type Call, computes, each, invoke, type Methods, type Model, type Models } from "./model.js";
 import { isString } from "./places.js";
-import { equal, int } from "./text.js";
+import { equal, int, string } from "./text.js";
 
 const isFloat = (term: Term) => "FD".includes(term.sort);
 
@@ -45,6 +48,17 @@ const ordinal: Model = {
   },
 };
 
+/** The constant that a symbolic name picks is a choice: each is an arm, and so is none. */
+function chooseConstant(call: Call): null {
+  const { T, args } = call;
+  const name = call.shadow(1);
+  if (name === null || args[0] === 0) return null;
+  const names = T.elements(invoke(T, args[0], "getEnumConstants()[Ljava/lang/Object;")).map((member) => T.text(lang(T).enumName.call(T, member)));
+  const found = names.indexOf(T.text(args[1]));
+  step.decide(`${T.site}!key ${found}`, compare("eq", position(names.map((each) => equal(name, string(each)))), found));
+  return null;
+}
+
 function floatTests(sort: "F" | "D"): Methods {
   const size = (call: Call) => apply("cmpg", "I", apply("abs", sort, call.term(0)), constant(sort, (sort === "F" ? toF : toD)(Infinity)));
   const test = (op: string) => computes((call) => truth(compare(op, size(call), 0)));
@@ -71,7 +85,7 @@ function floored(result: (quotient: Term, remainder: Term) => Term): Model {
 
 export const comparisons: Models = {
   ...Object.fromEntries([...BOXED].map(([descriptor, type]) => [nameOf(descriptor), box(type)])),
-  "java.lang.Enum": { equals, ordinal },
+  "java.lang.Enum": { equals, ordinal, valueOf: { after: chooseConstant, threw: (call: Call) => void chooseConstant(call) } },
   "java.lang.Math": { floorDiv: floored((quotient) => quotient), floorMod: floored((_quotient, remainder) => remainder) },
   "java.util.Objects": { equals, requireNonNull: { after: (call) => call.shadows[0] } },
   "kotlin.jvm.internal.Intrinsics": { "areEqual(Ljava/lang/Object;Ljava/lang/Object;)Z": equals },

@@ -1,14 +1,14 @@
-/** BigDecimal, followed as the nearest double for as long as that gives the same value. */
+/** BigDecimal, followed as the nearest double for as long as that gives the same value, and BigInteger. */
 
 import type { Ref, Thread, Value } from "../jni/thread.js";
 import { implicit } from "../run/checks.js";
 import { fromD, toD } from "../run/numbers.js";
 import { identify } from "../shadow/objects.js";
-import { apply, compare, constant, type Shadow, sortOf, type Term } from "../shadow/terms.js";
-import { type Call, each, invoke, type Model, type Models } from "./model.js";
+import { apply, compare, constant, type Shadow, sortOf, type Term, truth } from "../shadow/terms.js";
+import { type Call, computes, each, invoke, type Model, type Models } from "./model.js";
 import { isPlain, parses } from "./parsing.js";
 import { partOf, STRING } from "./places.js";
-import { int, matches } from "./text.js";
+import { equal, int, matches } from "./text.js";
 
 const DECIMAL = "Ljava/math/BigDecimal;";
 /** Rounding to this many places takes out the error of an operation on doubles. */
@@ -79,8 +79,48 @@ const narrowed = query(([term], call) => {
   return sort === "D" ? term : apply("cast", sort, term);
 });
 
+function moved(direction: number): Model {
+  return {
+    after(call, result) {
+      const [terms, places] = [operands(call), direction * (call.args[1] as number)];
+      if (terms === null || Math.abs(places) > PLACES) return null;
+      const product = apply("mul", "D", terms[0], constant("D", toD(10 ** places)));
+      const expected = Number((fromD(bitsOf(call.T, call.self)) * 10 ** places).toFixed(PLACES));
+      return expected === fromD(bitsOf(call.T, result)) ? give(call.T, result, apply("rounded", "D", product, int(PLACES))) : call.concretise();
+    },
+  };
+}
+
+/** A BigInteger that was made from text is followed only into a remainder, as in a check sum. */
+const digitsOf = (T: Thread, integer: Value) => partOf(identify(T, integer as Ref), "digits", false);
+const numeralOf = (T: Thread, integer: Value) => T.text(invoke(T, integer, `toString()${STRING}`));
+
+const residue: Model = {
+  after({ T, args: [integer, divisor] }) {
+    const numeral = digitsOf(T, integer).live ? numeralOf(T, integer) : "-";
+    const digits = numeral[0] === "-" ? null : digitsOf(T, integer).read(T, "L", numeral);
+    const isCovered = digits !== null && /^\d{1,7}$/.test(numeralOf(T, divisor));
+    return isCovered ? apply("residue", "I", digits, int(Number(numeralOf(T, divisor)))) : null;
+  },
+};
+
+const otherInteger = (call: Call) => (call.shadow(0) && call.args[1] !== 0 && /^\d{1,9}$/.test(numeralOf(call.T, call.args[1])) ? (call.shadow(1) ?? int(Number(numeralOf(call.T, call.args[1])))) : null);
+
 export const decimals: Models = {
+  "java.math.BigInteger": {
+    [`<init>(${STRING})V`]: parses(
+      (call) => (isPlain(call.T.text(call.args[1])) ? matches(call.text(1), "[-+]?[0-9]+") : null),
+      (call) => (digitsOf(call.T, call.self).write(call.T, "L", numeralOf(call.T, call.self), call.text(1)), null),
+    ),
+    ...each("mod remainder", residue),
+    intValue: computes((call) => call.term(0)),
+    longValue: computes((call) => apply("cast", "J", call.term(0))),
+    equals: computes((call) => ((other) => other && truth(equal(call.term(0), other)))(otherInteger(call))),
+    compareTo: computes((call) => ((other) => other && apply("cmp", "I", call.term(0), other))(otherInteger(call))),
+  },
   "java.math.BigDecimal": {
+    movePointLeft: moved(-1),
+    movePointRight: moved(1),
     [`<init>(${STRING})V`]: fromText,
     ...each("<init>(I)V <init>(J)V <init>(D)V", fromNumber((call) => call.self, 1)),
     ...each(`valueOf(J)${DECIMAL} valueOf(D)${DECIMAL}`, fromNumber((_call, result) => result, 0)),

@@ -33,8 +33,16 @@ function isImmutable(T: Thread, value: Value): value is Ref {
   return isString(T, value) || (value instanceof Ref && BOXED.has(classOf(T, value).descriptor));
 }
 
+const wholes = new WeakMap<Obj, Obj>();
+
+/** Says that `part` holds whatever `whole` does. */
+export function shareHolder(part: Obj, whole: Obj): void {
+  wholes.set(part, wholes.get(whole) ?? whole);
+}
+
 function holderOf(T: Thread, value: Value): Obj | null {
-  return value instanceof Ref && !value.handle.isNull() && !isImmutable(T, value) ? identify(T, value) : null;
+  if (!(value instanceof Ref) || value.handle.isNull() || isImmutable(T, value)) return null;
+  return wholes.get(identify(T, value)) ?? identify(T, value);
 }
 
 /** Notes that library code, which is `holder`'s if that is an object, has been given `value`. */

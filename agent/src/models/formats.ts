@@ -1,15 +1,16 @@
-/** `String.format`, for the conversions that have no flags or width. */
+/** `String.format` and NumberFormat, for plain numerals: no grouping, and no padding but with zeros. */
 
 import type { Ref, Value } from "../jni/thread.js";
 import { arrayLength, getElement } from "../run/arrays.js";
+import { implicit } from "../run/checks.js";
 import { BOXED, classOf } from "../run/classes.js";
-import { apply, type Term } from "../shadow/terms.js";
-import { type Call, type Model, type Models } from "./model.js";
-import { isText, textOf } from "./places.js";
-import { concat, int, spelling, string } from "./text.js";
+import { fromD } from "../run/numbers.js";
+import { apply, type Shadow, type Term } from "../shadow/terms.js";
+import { type Call, computes, invoke, type Model, type Models } from "./model.js";
+import { isText, STRING, textOf } from "./places.js";
+import { concat, escaped, int, matches, spelling, string } from "./text.js";
 
 const CONVERSION = /%(?:(\d+)\$)?([-#+ 0,(]*\d*)(?:\.(\d+))?([a-zA-Z%])/g;
-const escaped = (text: string) => text.replace(/[^\w ]/g, (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
 /** The concrete parts are read off the result, so they may use any conversion. */
 function formatted(call: Call, template: string, array: Value, result: string): Term | null {
@@ -26,7 +27,10 @@ function formatted(call: Call, template: string, array: Value, result: string): 
     pattern += escaped(template.slice(done, index));
     done = index + whole.length;
     const { value, shadow, text } = "%n".includes(letter) ? { value: 0, shadow: null, text: null } : values[position ? Number(position) - 1 : next++];
-    if (text === null || flags !== "") pattern += "[^]*?";
+    if (text !== null && letter === "d" && /^0\d+$/.test(flags)) {
+      terms.push(apply("padded", "S", shadow!, int(Number(flags))));
+      pattern += `)${textOf(T, value).replace(/\d+/, (digits) => `0*${digits}`)}(`;
+    } else if (text === null || flags !== "") pattern += "[^]*?";
     else if (letter === "f" && "FD".includes(BOXED.get(classOf(T, value as Ref).descriptor) ?? "L")) {
       terms.push(apply("fixed", "S", apply("cast", "D", shadow!), int(Number(places ?? 6))));
       pattern += ")-?\\d+(?:\\.\\d+)?(";
@@ -48,4 +52,38 @@ const format: Model = {
   },
 };
 
-export const formats: Models = { "java.lang.String": { format, formatted: format } };
+const formatNumber = computes((call, result) => {
+  const { T } = call;
+  if (call.args.length !== 2 || !"FD".includes(call.term(1).sort)) return null;
+  const places = invoke(T, call.self, "getMaximumFractionDigits()I") as number;
+  const number = call.type(1) === "D" ? call.args[1] : invoke(T, call.args[1], "doubleValue()D");
+  const isFixed = places <= 20 && fromD(number as bigint).toFixed(places) === T.text(result);
+  return isFixed ? apply("fixed", "S", apply("cast", "D", call.term(1)), int(places)) : null;
+});
+
+/** The forms for which it gives a Long and a Double. */
+const [WHOLE, FRACTION] = ["-?[1-9][0-9]{0,14}", "-?[0-9]{0,9}\\.[0-9]{0,5}[1-9]"];
+
+function parseNumber(call: Call, result: Value): Shadow {
+  const { T } = call;
+  const [term, text] = [call.shadow(1), T.text(call.args[1])];
+  if (term === null) return null;
+  // Each form is a branch of the library's, so the search can go from one to the other.
+  const fits = (check: string, form: string) => {
+    const passed = new RegExp(`^${form}$`).test(text);
+    implicit(T, check, passed, matches(term, form));
+    return passed;
+  };
+  const parsed = fits("form", WHOLE) ? apply("whole", "J", term) : fits("fraction", FRACTION) ? apply("real", "D", term) : null;
+  if (parsed === null || result === 0) return null;
+  const isPlain = BOXED.get(classOf(T, result as Ref).descriptor) === parsed.sort && fromD(invoke(T, result, "doubleValue()D") as bigint) === Number(text);
+  return isPlain ? parsed : call.concretise();
+}
+
+export const formats: Models = {
+  "java.lang.String": { format, formatted: format },
+  "java.text.NumberFormat": {
+    format: formatNumber,
+    [`parse(${STRING})Ljava/lang/Number;`]: { after: parseNumber, threw: (call) => void parseNumber(call, 0) },
+  },
+};

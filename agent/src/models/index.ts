@@ -8,31 +8,36 @@ import { builders } from "./builders.js";
 import { characters } from "./characters.js";
 import { collections } from "./collections.js";
 import { comparisons } from "./comparisons.js";
+import { dates } from "./dates.js";
 import { decimals } from "./decimals.js";
 import { follow } from "./following.js";
 import { formats } from "./formats.js";
 import { geometry } from "./geometry.js";
 import { entryShadows as inputShadows, input } from "./input.js";
+import { media } from "./media.js";
 import { messages } from "./messages.js";
 import type { Model, Models } from "./model.js";
 import { numbers } from "./numbers.js";
 import { parsing } from "./parsing.js";
+import { parts } from "./parts.js";
 import { patterns } from "./patterns.js";
 import { preferences, surveyPreferences } from "./preferences.js";
 import { stores } from "./stores.js";
+import { streamed, streams } from "./streams.js";
 import { strings } from "./strings.js";
 import { threads } from "./threads.js";
 import { listeners, surveyWidgets, widgets } from "./widgets.js";
 
 const TABLES: Models[] = [
-  arrays, builders, characters, collections, comparisons, decimals, formats, geometry, input, messages, numbers, parsing, patterns,
-  preferences, stores, strings, threads, widgets,
+  arrays, builders, characters, collections, comparisons, dates, decimals, formats, geometry, input, media, messages, numbers,
+  parsing, parts, patterns, preferences, stores, streams, strings, threads, widgets,
 ];
 
 /** The shadows of a hooked method's receiver and arguments. */
 export function entryShadows(T: Thread, code: Code, args: Value[]): Shadow[] {
   const reported = listeners[code.signature]?.(T, args) ?? [];
-  return inputShadows(T, code, args).map((shadow, n) => shadow ?? reported[n] ?? follow(T, code.proto.types[n - 1] ?? "", args[n]));
+  const passed = (n: number) => (n === 0 ? null : (streamed(T, code, args[n]) ?? follow(T, code.proto.types[n - 1], args[n])));
+  return inputShadows(T, code, args).map((shadow, n) => shadow ?? reported[n] ?? passed(n));
 }
 
 /** At the end of a Step, records what the user and the framework have written unseen. */

@@ -9,28 +9,32 @@ const resultSort = (call: Call) => sortOf(call.proto.returns);
 const unary = (op: string) => computes((call) => apply(op, resultSort(call), call.term(0)));
 const asDouble = (term: Term) => (term.sort === "D" ? term : apply("cast", "D", term));
 
-/** For floats this differs from Java only between the two zeros. */
-function choose(op: string): Model {
-  return computes((call) => {
-    const [a, b] = [call.term(0), call.term(1)];
-    if ("IJ".includes(a.sort)) return apply("ite", a.sort, apply(op, "Z", a, b), a, b);
-    const isNumber = compare("eq", apply("cmpl", "I", b, b), 0);
-    return apply("ite", a.sort, apply("all", "Z", isNumber, compare(op, apply(op === "le" ? "cmpl" : "cmpg", "I", a, b), 0)), a, b);
-  });
+/** The minimum for "le" and the maximum for "ge". For floats this differs from Java only between the two zeros. */
+export function extreme(op: string, a: Term, b: Term): Term {
+  if ("IJ".includes(a.sort)) return apply("ite", a.sort, apply(op, "Z", a, b), a, b);
+  const isNumber = compare("eq", apply("cmpl", "I", b, b), 0);
+  return apply("ite", a.sort, apply("all", "Z", isNumber, compare(op, apply(op === "le" ? "cmpl" : "cmpg", "I", a, b), 0)), a, b);
 }
 
+const choose = (op: string) => computes((call) => extreme(op, call.term(0), call.term(1)));
+const binary = (op: string) => computes((call) => (call.type(0) === call.type(1) ? apply(op, resultSort(call), call.term(0), call.term(1)) : null));
+const scaled = (factor: number) => computes((call) => apply("mul", "D", call.term(0), constant("D", toD(factor))));
+
 const math: Record<string, Model> = {
-  abs: unary("abs"),
-  floor: unary("floor"),
-  ceil: unary("ceil"),
-  sqrt: unary("sqrt"),
+  ...Object.fromEntries("abs floor ceil sqrt cbrt exp log log10 sin cos tan atan".split(" ").map((op) => [op, unary(op)])),
+  toRadians: scaled(Math.PI / 180),
+  toDegrees: scaled(180 / Math.PI),
+  addExact: binary("add"),
+  subtractExact: binary("sub"),
+  multiplyExact: binary("mul"),
+  toIntExact: unary("cast"),
   min: choose("le"),
   max: choose("ge"),
   round: computes((call) => {
     const raised = apply("add", "D", asDouble(call.term(0)), constant("D", toD(0.5)));
     return apply("cast", resultSort(call), apply("floor", "D", raised));
   }),
-  "pow(DD)D": computes((call) => (call.args[1] === toD(2) && !call.shadows[1] ? apply("mul", "D", call.term(0), call.term(0)) : null)),
+  "pow(DD)D": computes((call) => (call.args[1] === toD(2) && !call.shadows[1] ? apply("mul", "D", call.term(0), call.term(0)) : apply("pow", "D", call.term(0), call.term(1)))),
 };
 
 const unboxed = computes((call) => {

@@ -4,7 +4,7 @@ import { implicit } from "../run/checks.js";
 import { apply, type Sort, type Term, truth } from "../shadow/terms.js";
 import { type Call, computes, type Methods, type Model, type Models } from "./model.js";
 import { STRING } from "./places.js";
-import { equal, int, spell, string } from "./text.js";
+import { equal, int, matches, spell, string } from "./text.js";
 
 const BITS: Record<string, number> = { B: 8, S: 16, I: 32, J: 64 };
 
@@ -23,16 +23,35 @@ export function isPlain(text: string): boolean {
   return !/[^\0-~]|0x/i.test(text);
 }
 
+const DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz";
+
+/** Covers the numerals that have no sign, and too few digits to overflow. */
+function inRadix(type: string, sort: Sort, radix: number): Model {
+  const most = Math.floor((BITS[type] - 1) / Math.log2(radix));
+  const form = `[${DIGITS.slice(0, radix)}${DIGITS.slice(10, radix).toUpperCase()}]{1,${most}}`;
+  const check = (call: Call) => {
+    const fits = new RegExp(`^${form}$`).test(call.T.text(call.args[0]));
+    implicit(call.T, "parse", fits, matches(call.text(0), form));
+    return fits;
+  };
+  return { after: (call) => (check(call) ? apply("in_radix", sort, call.text(0), int(radix)) : null), threw: (call) => void check(call) };
+}
+
 function parser(type: string, at: number): Model {
   const sort = (type in BITS && type !== "J" ? "I" : type) as Sort;
-  return parses(
+  const decimal = parses(
     (call) => {
-      const decimal = call.args.length === at + 1 || (call.args[at + 1] === 10 && !call.shadow(at + 1));
-      if (!decimal || !call.shadow(at) || !isPlain(call.T.text(call.args[at]))) return null;
+      const isDecimal = call.args.length === at + 1 || (call.args[at + 1] === 10 && !call.shadow(at + 1));
+      if (!isDecimal || !call.shadow(at) || !isPlain(call.T.text(call.args[at]))) return null;
       return type in BITS ? apply("is_whole", "Z", call.text(at), int(BITS[type])) : apply("is_real", "Z", call.text(at));
     },
     (call) => apply(type in BITS ? "whole" : "real", sort, call.text(at)),
   );
+  const modelOf = (call: Call) => {
+    const radix = (call.args[at + 1] ?? 10) as number;
+    return radix !== 10 && radix >= 2 && radix <= DIGITS.length && call.shadow(0) ? inRadix(type, sort, radix) : decimal;
+  };
+  return { after: (call, value) => modelOf(call).after!(call, value), threw: (call, error) => modelOf(call).threw!(call, error) };
 }
 
 function conversions(name: string, verb: string, type: string): Methods {

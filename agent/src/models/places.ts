@@ -1,13 +1,13 @@
 /** The state that library objects keep, as Cells. */
 
+import { type Kind, kindOf } from "../jni/functions.js";
 import { stringOf } from "../jni/members.js";
 import { Ref, type Thread, type Value } from "../jni/thread.js";
-import { classOf } from "../run/classes.js";
+import { BOXED, classOf } from "../run/classes.js";
 import { app } from "../run/life.js";
 import { Cell } from "../shadow/cells.js";
-import { contentOf, identify, type Obj } from "../shadow/objects.js";
+import { contentOf, identify, type Obj, unbox } from "../shadow/objects.js";
 import { contentShadow, type Shadow } from "../shadow/terms.js";
-import type { Kind } from "../jni/functions.js";
 
 export const STRING = "Ljava/lang/String;";
 
@@ -102,4 +102,14 @@ export function made(T: Thread, text: Value, shadow: Shadow): Shadow {
   if (isString(T, text)) return shadow;
   charactersOf(T, text as Ref).write(T, "L", textOf(T, text), shadow);
   return null;
+}
+
+export type Item = [kind: Kind, value: Stored];
+
+/** A primitive, the content of a box, or the characters of a text. */
+export function itemOf(T: Thread, type: string, value: Value): Item | null {
+  if (!(value instanceof Ref)) return [kindOf(type), value];
+  const boxed = BOXED.get(classOf(T, value).descriptor);
+  if (boxed !== undefined) return [kindOf(boxed), unbox(T, value)!];
+  return isText(T, value) ? ["L", textOf(T, value)] : null;
 }

@@ -8,8 +8,8 @@ import { step } from "../shadow/record.js";
 import { apply, constant } from "../shadow/terms.js";
 import { frameworkClass } from "../ui/views.js";
 import { each, invoke, type Model, type Models } from "./model.js";
-import { named, partOf } from "./places.js";
-import { get, type Item, itemOf, keyed, methods } from "./stores.js";
+import { type Item, itemOf, named, partOf } from "./places.js";
+import { get, keyed, methods } from "./stores.js";
 import { lastTyped } from "./widgets.js";
 
 /** What each Editor will write when it is committed. */

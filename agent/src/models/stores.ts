@@ -6,23 +6,13 @@
  */
 
 import { kindOf } from "../jni/functions.js";
-import { Ref, type Thread, type Value } from "../jni/thread.js";
-import { BOXED, classOf } from "../run/classes.js";
+import type { Thread } from "../jni/thread.js";
 import { PerLife } from "../run/life.js";
-import { contentOf, unbox } from "../shadow/objects.js";
+import { contentOf } from "../shadow/objects.js";
 import type { Term } from "../shadow/terms.js";
+import { deposit, withdraw } from "./copies.js";
 import { type Call, each, invoke, type Model, type Models } from "./model.js";
-import { isText, named, type Place, type Stored, STRING, textOf } from "./places.js";
-
-export type Item = [kind: ReturnType<typeof kindOf>, value: Stored];
-
-/** A primitive, the content of a box, or the characters of a text. */
-export function itemOf(T: Thread, type: string, value: Value): Item | null {
-  if (!(value instanceof Ref)) return [kindOf(type), value];
-  const boxed = BOXED.get(classOf(T, value).descriptor);
-  if (boxed !== undefined) return [kindOf(boxed), unbox(T, value)!];
-  return isText(T, value) ? ["L", textOf(T, value)] : null;
-}
+import { itemOf, named, type Place, type Stored, STRING } from "./places.js";
 
 const shadowAt = (call: Call, n: number) => call.textShadow(n) ?? call.shadow(n);
 
@@ -58,23 +48,25 @@ export function plantExtra(T: Thread, key: string, value: Stored, term: Term): v
   named(`extra.${key}`).write(T, typeof value === "string" ? "L" : kindOf(term.sort), value, term);
 }
 
-/** Whether any column has been given a symbolic value. Until then a Cursor is not asked for its names. */
+/** Until a column has been given a symbolic value, a Cursor is not asked for its names. */
 const columns = new PerLife(() => ({ used: false }));
 
 const putColumn: Model = {
   after(call, result) {
     columns.get(call.T).used ||= call.symbolic;
+    if (call.shadow(2)) deposit(call.T, itemOf(call.T, "L", call.args[2]), call.shadow(2));
     return columns.get(call.T).used ? put("column").after!(call, result) : null;
   },
 };
 
-/** Only the row that was written last keeps its terms. Reading another must not make the Cell forget them. */
+/** The row that was written last is known by its columns' names, and others by their values, unless those are keys. */
 const column: Model = {
   after({ T, self, args, proto }, value) {
-    if (!columns.get(T).used) return null;
-    const place = named(`column.${T.text(invoke(T, self, `getColumnName(I)${STRING}`, args[1]))}`);
-    const item = itemOf(T, proto.returns, value)!;
-    return place.holds(T, item[1]) ? place.read(T, ...item) : null;
+    const copied = withdraw(T, proto.returns, value);
+    if (!columns.get(T).used && copied === null) return null;
+    const name = T.text(invoke(T, self, `getColumnName(I)${STRING}`, args[1]));
+    const [place, item] = [named(`column.${name}`), itemOf(T, proto.returns, value)!];
+    return place.holds(T, item[1]) ? place.read(T, ...item) : /(?:^|_)id$/i.test(name) ? null : copied;
   },
 };
 

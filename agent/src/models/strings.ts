@@ -1,12 +1,15 @@
 /** String, and what all kinds of text can be asked. Regular expressions are in `patterns.ts`. */
 
 import { Ref, type Thread, type Value } from "../jni/thread.js";
-import { arrayLength, getElement } from "../run/arrays.js";
+import { arrayLength } from "../run/arrays.js";
 import { implicit } from "../run/checks.js";
 import { identify } from "../shadow/objects.js";
 import { apply, compare, type Shadow, type Term, truth } from "../shadow/terms.js";
+import { elementsIn } from "./arrays.js";
+import { membersOf } from "./collections.js";
+import { withdraw } from "./copies.js";
 import { type Call, computes, each, type Methods, type Model, type Models, onText } from "./model.js";
-import { isString, made, partOf, textOf } from "./places.js";
+import { isString, made, partOf, STRING, textOf } from "./places.js";
 import { concat, equal, int, isAscii, lengthOf, matches, ordered, plus, slice, spell, spelling, string } from "./text.js";
 
 /** Longer texts are not followed into and out of arrays. */
@@ -62,29 +65,35 @@ function equality(comparable: (T: Thread, value: Value) => boolean, fold = (text
 
 const present = (_T: Thread, value: Value) => value !== 0;
 
-const toCharArray: Model = {
-  after(call, value) {
-    if (!call.symbolic) return null;
-    const { T } = call;
-    const [text, term] = [T.text(call.self), call.text(0)];
-    if (text.length > MAX_CHARS) return call.concretise();
-    const array = identify(T, value as Ref);
-    partOf(array, "length").write(T, "I", text.length, lengthOf(term));
-    for (let n = 0; n < text.length; n++) partOf(array, n).write(T, "C", text.charCodeAt(n), apply("at", "I", term, int(n)));
-    return null;
-  },
-};
-
-/** The text in a char[], if any of it is symbolic. */
-export function fromChars(T: Thread, array: Value): Shadow {
-  if (!(array instanceof Ref) || identify(T, array).cells.size < 2 || arrayLength(T, array, null) > MAX_CHARS) return null;
-  const letters = Array.from({ length: array.length }, (_, n) => {
-    const code = getElement(T, array, null, n, null) as number;
-    return T.shadow ? spell("C", T.shadow) : string(String.fromCharCode(code));
-  });
-  const text = concat(...letters);
-  return text.op === "const" ? null : text;
+/** Only for ASCII is a byte a character. */
+function toArray(kind: "B" | "C"): Model {
+  return {
+    after(call, value) {
+      if (!call.shadow(0) || !(value instanceof Ref)) return null;
+      const { T } = call;
+      const [text, term] = [T.text(call.self), call.text(0)];
+      if (text.length > MAX_CHARS || (kind === "B" && !isAscii(text)) || arrayLength(T, value, null) !== text.length) return call.concretise();
+      const array = identify(T, value);
+      partOf(array, "length").write(T, "I", text.length, lengthOf(term));
+      for (let n = 0; n < text.length; n++) partOf(array, n).write(T, kind, text.charCodeAt(n), apply("at", "I", term, int(n)));
+      return null;
+    },
+  };
 }
+
+/** The text in a char[] or a byte[], if any of it is symbolic. */
+export function textIn(T: Thread, array: Value): { text: string; term: Term } | null {
+  const elements = array instanceof Ref && identify(T, array).cells.size >= 2 ? elementsIn(T, array, MAX_CHARS) : null;
+  if (!elements?.some(([, shadow]) => shadow) || elements.some(([code]) => (code as number) < 0)) return null;
+  const text = String.fromCharCode(...elements.map(([code]) => code as number));
+  arrayLength(T, array, null);
+  // An array that is as `toArray` left it stands for the whole text, whatever its length.
+  const whole = T.shadow?.op === "length" ? T.shadow.args[0] : null;
+  const isWhole = whole && elements.every(([, shadow], n) => shadow?.op === "at" && shadow.args[0] === whole && shadow.args[1].value === n);
+  return { text, term: isWhole ? whole : concat(...elements.map(([, shadow], n) => (shadow ? spell("C", shadow) : string(text[n])))) };
+}
+
+export const fromChars = (T: Thread, array: Value) => textIn(T, array)?.term ?? null;
 
 const valueOf: Model = {
   after(call) {
@@ -95,20 +104,22 @@ const valueOf: Model = {
 
 /** The compiler gives a String constructor's shadow to the receiver's register. */
 const construct: Model = {
-  after: (call) => (call.args.length !== 2 ? null : call.type(1) === "[C" ? fromChars(call.T, call.args[1]) : call.textShadow(1)),
+  after(call) {
+    const { T, self, args } = call;
+    if (call.type(1)[0] !== "[") return args.length === 2 ? call.textShadow(1) : null;
+    const found = call.type(1) === "[I" ? null : textIn(T, args[1]);
+    return found?.text === T.text(self) ? found.term : withdraw(T, STRING, self);
+  },
 };
 
-/** The elements of an array, with a separator between. */
+/** The elements of an array or a list, with a separator between. */
 const join: Model = {
   after(call, value) {
     const { T } = call;
-    if (call.args.length !== 2 || call.type(1)[0] !== "[") return call.symbolic ? call.concretise() : null;
-    const array = call.args[1] as Ref;
-    const parts = Array.from({ length: arrayLength(T, array, null) }, (_, n) => {
-      const element = getElement(T, array, null, n, null);
-      return isString(T, element) ? (T.shadow ?? string(T.text(element))) : null;
-    });
-    if (parts.includes(null)) return null;
+    const source = call.args[1] as Ref;
+    const elements = call.type(1)[0] === "[" ? elementsIn(T, source, MAX_CHARS) : membersOf(T, source);
+    const parts = elements?.map(([element, shadow]) => (isString(T, element) ? (shadow ?? string(T.text(element))) : null));
+    if (parts === undefined || parts.includes(null)) return call.symbolic ? call.concretise() : null;
     const text = concat(...parts.flatMap((part, n) => (n > 0 ? [call.text(0), part!] : [part!])));
     return text.op === "const" ? null : made(T, value, text);
   },
@@ -156,7 +167,8 @@ const stringOnly: Methods = {
   intern: computes((call) => call.text(0)),
   replace: onText([1, 2], (call) => apply("replace", "S", call.text(0), sought(call, 1), sought(call, 2))),
   codePointAt: charAt,
-  toCharArray,
+  toCharArray: toArray("C"),
+  getBytes: toArray("B"),
   join,
 };
 

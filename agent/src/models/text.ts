@@ -6,6 +6,8 @@ import { apply, compare, constant, contentShadow, type Shadow, type Term } from 
 import { textShadow } from "./places.js";
 
 export const isAscii = (text: string) => !/[^\0-\x7f]/.test(text);
+/** A pattern for exactly this text. */
+export const escaped = (text: string) => text.replace(/[^\w ]/g, (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`);
 export const int = (value: number) => constant("I", value);
 export const string = (value: string) => constant("S", value);
 export const equal = (a: Term, b: Term) => apply("eq", "Z", a, b);

@@ -6,6 +6,7 @@ import { jni } from "../jni/functions.js";
 import { Ref, type Thread, Thrown, type Value } from "../jni/thread.js";
 import { hold } from "../models/following.js";
 import { entryShadows } from "../models/index.js";
+import { noteResult } from "../models/streams.js";
 import { contentOf, Obj, register } from "../shadow/objects.js";
 import { step } from "../shadow/record.js";
 import { callNatively } from "./calls.js";
@@ -37,7 +38,9 @@ export function enter<Result>(T: Thread, code: Code, unpack: () => Value[], pack
     if (code.isRestless && !code.admits(T)) return pack(callNatively(T, code, args, false));
     introduce(T, code, args);
     const result = code.run(T, args, entryShadows(T, code, args));
-    hold(T, result, T.shadow);
+    const { shadow } = T;
+    hold(T, result, shadow);
+    noteResult(T, code, result, shadow);
     const returned = result instanceof Ref && contentOf(T, result);
     if (returned instanceof Obj) step.roots.push(returned);
     return pack(result);

@@ -1,5 +1,6 @@
 import { Field } from "../jni/members.js";
 import type { Ref, Thread, Value } from "../jni/thread.js";
+import { copiedField, noteField } from "../models/copies.js";
 import { follow, hold } from "../models/following.js";
 import { assumed } from "../shadow/assumptions.js";
 import { Cell } from "../shadow/cells.js";
@@ -25,7 +26,9 @@ export class FieldLink {
     if (!this.isStatic) checkNull(T, self, selfShadow);
     const field = this.field.get(T);
     const value = field.get(T, self);
-    T.shadow = this.cell(T, self).read(T, field.kind, value);
+    const cell = this.cell(T, self);
+    T.shadow = cell.read(T, field.kind, value);
+    if (cell.content === undefined && (cell.owner?.born === null || cell.owner?.handedIn)) T.shadow = copiedField(T, this.label, field.kind, value) ?? T.shadow;
     // R8 inlines a library's getters and setters into the app's code.
     if (this.shared && !T.shadow?.tainted) T.shadow = follow(T, this.type, value, self) ?? T.shadow;
     return assumed(T, value);
@@ -34,7 +37,9 @@ export class FieldLink {
   put(T: Thread, self: Value, selfShadow: Shadow, value: Value, shadow: Shadow): void {
     if (!this.isStatic) checkNull(T, self, selfShadow);
     const field = this.field.get(T);
-    this.cell(T, self).write(T, field.kind, value, shadow, () => field.get(T, self));
+    const cell = this.cell(T, self);
+    cell.write(T, field.kind, value, shadow, () => field.get(T, self));
+    if (shadow?.tainted && !this.shared) noteField(T, cell);
     if (this.shared) hold(T, value, shadow, self);
     field.set(T, self, value);
   }

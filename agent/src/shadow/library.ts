@@ -2,8 +2,10 @@
 
 import { Proto } from "../jni/members.js";
 import { Ref, same, type Thread, Thrown, type Value } from "../jni/thread.js";
+import { deposit, withdraw } from "../models/copies.js";
 import { follow, followNumber, hold, holdNumber } from "../models/following.js";
 import { Call, type Model } from "../models/model.js";
+import { itemOf, STRING } from "../models/places.js";
 import { app } from "../run/life.js";
 import { isOnScreen } from "../ui/views.js";
 import { assumed } from "./assumptions.js";
@@ -53,7 +55,7 @@ export class LibraryMethod {
     const call = this.model && new Call(T, this.label, this.proto, this.isStatic, args, shadows);
     if (symbolic && !call && this.effect !== "ignored") step.concretised.add(this.label);
     this.summarise(T, args, symbolic && !call);
-    if (symbolic && !call && !FORGETFUL.includes(this.effect)) args.forEach((arg, n) => hold(T, arg, shadows[n], args[0]));
+    if (symbolic && !call && !FORGETFUL.includes(this.effect)) args.forEach((arg, n) => this.entrust(T, arg, shadows[n], args[0]));
     if (this.isBundled && !this.isStatic && args.length === 2) holdNumber(T, args[0], args[1], shadows[1]);
     const outcome = call && this.model.before?.(call);
     let result: Value;
@@ -73,13 +75,21 @@ export class LibraryMethod {
     }
     if (call) T.shadow = bounded((outcome ? outcome(result) : this.model.after?.(call, result)) ?? null);
     else if (this.isBundled && !this.isStatic && args.length === 1 && this.proto.result !== "L") T.shadow = followNumber(T, args[0], this.proto.result, result);
-    else T.shadow = follow(T, this.proto.returns, result, args[0]);
+    else T.shadow = follow(T, this.proto.returns, result, args[0]) ?? (this.isBundled && this.proto.returns === STRING ? withdraw(T, STRING, result) : null);
     return assumed(T, result);
   }
 
   /** The same method, where it has turned out to do nothing but what `model` says. */
   asPure(model: Model): LibraryMethod {
     return new LibraryMethod(this.label, "pure", this.signature, this.isStatic, model);
+  }
+
+  /** A bundled library may be a store, such as Room's. */
+  private entrust(T: Thread, value: Value, shadow: Shadow, holder: Value): void {
+    hold(T, value, shadow, holder);
+    if (!this.isBundled || !shadow?.tainted || shadow.sort === "R") return;
+    if (!(value instanceof Ref)) deposit(T, [shadow.sort, value], shadow);
+    else deposit(T, itemOf(T, "L", value), shadow);
   }
 
   /** Drops the terms in the arrays of primitives that the call was given. Objects are told apart by their identity. */

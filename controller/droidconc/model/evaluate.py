@@ -109,6 +109,27 @@ def _whole(round_to: Callable[[float], int]) -> Callable[[float], float]:
     return lambda a: math.copysign(round_to(a), a) if math.isfinite(a) else a
 
 
+def _total(function: Callable[..., float], at_zero: float = math.nan) -> Callable[..., float]:
+    """Java gives a NaN or an infinity where Python raises."""
+
+    def call(first: float, *rest: float) -> float:
+        try:
+            return function(first, *rest)
+        except OverflowError:
+            return math.inf
+        except ValueError:
+            return math.nan if first else at_zero
+
+    return call
+
+
+# These can differ from Java's in the last bit.
+TRANSCENDENTAL = {
+    **{name: _total(getattr(math, name)) for name in ("cbrt", "exp", "sin", "cos", "tan", "atan")},
+    **{name: _total(getattr(math, name), -math.inf) for name in ("log", "log10")},
+    "pow": _total(math.pow, math.inf),
+}
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     **{name: getattr(operator, name) for name in ("add", "sub", "mul", "xor", "neg", "abs")},
     **{name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")},
@@ -131,5 +152,6 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "all": lambda *parts: all(parts),
     "any": lambda *parts: any(parts),
     "ite": lambda condition, then, otherwise: then if condition else otherwise,
+    **TRANSCENDENTAL,
     **TEXT_OPERATIONS,
 }

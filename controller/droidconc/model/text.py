@@ -46,6 +46,11 @@ def _whole(text: str) -> int | None:
     return int(text) if len(text) < 1000 and re.fullmatch(WHOLE, text) else None
 
 
+def _in_radix(text: str, radix: int) -> int:
+    digits = f"[{(string.digits + string.ascii_lowercase)[:radix]}]{{1,64}}"
+    return int(text, radix) if re.fullmatch(digits, text, re.ASCII | re.IGNORECASE) else 0
+
+
 def _is_whole(text: str, bits: int) -> bool:
     return (number := _whole(text)) is not None and -(1 << bits - 1) <= number < 1 << bits - 1
 
@@ -95,9 +100,12 @@ TEXT_OPERATIONS: dict[str, Callable[..., Any]] = {
     "piece": lambda text, pattern, limit, index: "".join(_pieces(text, pattern, limit)[index : index + 1]),
     "letter": lambda code: chr(code & 0xFFFF),
     "spell": str,
+    "padded": lambda number, width: str(number).zfill(width),
     "fixed": _fixed,
     "is_whole": _is_whole,
     "whole": lambda text: _whole(text) or 0,
+    "in_radix": _in_radix,
+    "residue": lambda text, divisor: (_whole(text) or 0) % divisor,
     "is_real": lambda text: re.fullmatch(REAL, text) is not None,
     "real": _real,
 }

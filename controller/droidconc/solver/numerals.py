@@ -5,24 +5,42 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from droidconc.model.evaluate import Evaluator, to_bits, to_float
-from droidconc.model.expr import TRUE, Expr, Value, apply, compare, conjunction, const, parts_of, var
+from droidconc.model.expr import FALSE, TRUE, Expr, Value, apply, compare, conjunction, const, parts_of, var
+from droidconc.solver.rewriting import folded, rewritten
 
 Model = dict[Expr, Value]
 
 _PARSES = ("whole", "real", "is_whole", "is_real")
+_SPELLINGS = ("spell", "padded", "fixed")
 _DIGITS = 18
 
 
 def unspelt(constraints: Sequence[Expr]) -> list[Expr]:
-    """Takes out the round trips of numbers through text."""
-    done: dict[Expr, Expr] = {}
-    for part in parts_of(constraints):
-        done[part] = new = apply(part.op, part.sort, *(done[arg] for arg in part.args)) if part.args else part
-        if part.op in _PARSES and (source := _source(new.args[0])).op in ("spell", "fixed"):
-            number = source.args[0] if source.op == "spell" else apply("rounded", "D", *source.args)
-            if number.sort in "IJ" or "real" in part.op:
-                done[part] = _parsed(new, number)
-    return [done[each] for each in constraints]
+    """Takes out the round trips of numbers through text, and their comparisons as text."""
+    return rewritten(constraints, _unspelt)
+
+
+def _unspelt(part: Expr) -> Expr:
+    if part.op in _PARSES and (source := _source(part.args[0])).op in _SPELLINGS:
+        number = _spelt(source)
+        return _parsed(part, number) if number.sort in "IJ" or "real" in part.op else part
+    if part.op == "eq" and part.args[0].sort == "S":
+        text, literal = sorted(part.args, key=lambda each: each.op == "const")
+        if text.op in _SPELLINGS and literal.op == "const":
+            return _spells(text, literal)
+    return part
+
+
+def _spelt(text: Expr) -> Expr:
+    return apply("rounded", "D", *text.args) if text.op == "fixed" else text.args[0]
+
+
+def _spells(text: Expr, literal: Expr) -> Expr:
+    number = _spelt(text)
+    wanted = folded(apply("whole" if number.sort in "IJ" else "real", number.sort, literal))
+    if folded(apply(text.op, "S", wanted, *text.args[1:])) is not literal:
+        return FALSE
+    return compare("eq", apply("cmp" if number.sort in "IJ" else "cmpl", "I", number, wanted), 0)
 
 
 def _source(text: Expr) -> Expr:
@@ -71,18 +89,17 @@ class Numerals:
             is_whole = text in whole or not self._allows(text, ["1.5", ".5", "11.5", "1.55", "11.55"])
             self.numbers[text] = var("J" if is_whole else "D", f"number {text.value}")
             bounds += self._bounds(text)
-        done: dict[Expr, Expr] = {}
-        for part in parts_of(arithmetic):
-            if part in parses and (text := _source(part.args[0])) in texts:
-                done[part] = _parsed(part, self.numbers[text])
-            else:
-                done[part] = apply(part.op, part.sort, *(done[arg] for arg in part.args)) if part.args else part
+
+        def as_number(part: Expr) -> Expr:
+            text = _source(part.args[0])
+            return _parsed(part, self.numbers[text]) if part.op in _PARSES and text in texts else part
+
         ranges = [
             _parsed(each, self.numbers[text]) for text, forms in self._forms.items() for each in forms if each in parses
         ]
-        rewritten = [*bounds, *ranges, *(done[each] for each in arithmetic)]
+        numeric = [*bounds, *ranges, *rewritten(arithmetic, as_number)]
         # Empty where some text is more than a numeral.
-        self.constraints = [] if any(part.sort == "S" for part in parts_of(rewritten)) else rewritten
+        self.constraints = [] if any(part.sort == "S" for part in parts_of(numeric)) else numeric
 
     def read(self, variable: Expr, value: Value) -> float:
         if variable.sort != "S":

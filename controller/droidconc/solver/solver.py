@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from droidconc.model.evaluate import evaluate
+from droidconc.model.evaluate import TRANSCENDENTAL, evaluate
 from droidconc.model.expr import Expr, Value, conjuncts, parts_of
 from droidconc.solver.rewriting import folded, rewritten
 from droidconc.solver.slicing import connected
@@ -55,7 +55,8 @@ class Solver:
 
 def _starting_point(group: Sequence[Expr], values: Mapping[Expr, Value]) -> tuple[tuple[Expr, Value], ...]:
     """The present values of a group that is about text or decimals, from which its search starts; else nothing."""
-    sorts = {part.sort for part in parts_of(group) if part.op == "var" or (part.sort == "S" and part.variables)}
+    parts = [part for part in parts_of(group) if part.variables]
+    sorts = {part.sort for part in parts if part.op in ("var", *TRANSCENDENTAL) or part.sort == "S"}
     if "R" in sorts or sorts.isdisjoint("SFD"):
         return ()
     variables = sorted({each for constraint in group for each in constraint.variables}, key=repr)

@@ -9,7 +9,9 @@ from droidconc.model.expr import Expr, Value, parts_of
 from droidconc.solver.descent import descend
 from droidconc.solver.distance import Distance
 from droidconc.solver.guesses import guess, tidy
+from droidconc.solver.mutation import mutate
 from droidconc.solver.numerals import Numerals, unspelt
+from droidconc.solver.rewriting import frozen
 
 Model = dict[Expr, Value]
 
@@ -23,15 +25,23 @@ def solve_typed(constraints: Sequence[Expr], start: Model, timeout_ms: int) -> M
     if (model := guess(distance, start)) is not None:
         return model
     plain = unspelt(constraints)
-    numerals = Numerals(plain, start)
-    if (model := descend(distance, numerals, start)) is not None:
+    if (model := descend(Distance(plain), Numerals(plain, start), start)) is not None and distance.is_zero(model):
         return model
+    simple = frozen(plain, start)
+    outcome = _ask_z3(distance, simple, start, timeout_ms)
+    if outcome is True or (outcome is False and simple != plain):
+        return mutate(distance, start) or True
+    return outcome
+
+
+def _ask_z3(distance: Distance, constraints: Sequence[Expr], start: Model, timeout_ms: int) -> Model | bool:
     # Z3 is slow to load, and many runs never get this far.
     from droidconc.solver.relaxed import relax
     from droidconc.solver.smt import check
     from droidconc.solver.vectors import Vectors
 
-    has_floats = any(part.sort in "FD" for part in parts_of(plain))
+    numerals = Numerals(constraints, start)
+    has_floats = any(part.sort in "FD" for part in parts_of(constraints))
     if has_floats:
         timeout_ms //= _FLOAT_DIVISOR
     if numerals.constraints:
@@ -49,7 +59,7 @@ def solve_typed(constraints: Sequence[Expr], start: Model, timeout_ms: int) -> M
             return next(filter(distance.is_zero, (start | each for each in numerals.spellings(outcome))), True)
         if outcome is True:
             return True
-    outcome = check(plain, timeout_ms, Vectors(plain, start))
+    outcome = check(constraints, timeout_ms, Vectors(constraints, start))
     if isinstance(outcome, bool):
         return outcome
     return tidy(distance, start | outcome) if distance.is_zero(start | outcome) else True

@@ -117,6 +117,18 @@ class Vectors(Translation):
             case ("letter",):
                 self.facts.append(text & 0xFFFF != 0)
                 return Letters(code(1, 32), [z3.Extract(WIDTH - 1, 0, text)])
+            case "in_radix", int(radix):
+                return _horner(text, BITS[expr.sort], lambda total, each: total * radix + _digit(each), text.has)
+            case "residue", int(divisor):
+                self.facts.append(_matches(text, "[0-9]*"))
+                bits = max(WIDTH, divisor.bit_length() + 4)
+                rest = _horner(text, bits, lambda total, each: z3.URem(total * 10 + (each & 15), divisor), text.has)
+                return z3.ZeroExt(32 - bits, rest)
+            case "padded", int(width):
+                spelt = self._unknown(max(width, 11))
+                form = f"[0-9]{{{width}}}|[1-9][0-9]{{{width},}}"
+                self.facts += [_matches(spelt, form), _whole(spelt) == z3.SignExt(64 - text.size(), text)]
+                return spelt
             case "matches", str(pattern):
                 return _matches(text, pattern)
             case "group", str(pattern), int(number):
@@ -222,6 +234,10 @@ def _horner(text: Letters, bits: int, add: Any, counts: Any) -> Any:
     for n, each in enumerate(text.codes):
         total = choose(counts(n), add(total, z3.ZeroExt(bits - WIDTH, each)), total)
     return total
+
+
+def _digit(letter: Any) -> Any:
+    return z3.If(letter > ord("9"), (letter & 31) + 9, letter & 15)
 
 
 def _whole(text: Letters) -> Any:
