@@ -134,7 +134,14 @@ class Flips:
         holding = [*(each.domain for each in chosen), *own]
         premises = [decision.condition for each in chosen[:-1] for decision in each.decisions]
         if flip.tactic is not Tactic.RELAX:
-            return self._solver.solve([*holding, *premises], goals, path.inputs)
+            model = self._solver.solve([*holding, *premises], goals, path.inputs)
+            rounds = Counter(decision.site for decision in path.decisions[: flip.depth])
+            looped = {each.condition for each in path.decisions[: flip.depth] if rounds[each.site] > 1}
+            if model is None and looped and flip.tactic is Tactic.SOLVE and "!" not in flip.key[0]:
+                # A loop pins the length of a text, and another input need not go round it in the same way.
+                kept = [each for each in (*holding, *premises) if each not in looped]
+                model = self._solver.solve(kept, goals, path.inputs)
+            return model
         timeouts = self._solver.timeouts
         for dropped in [each for each in premises if each.variables & last.variables][-_PREMISES_DROPPED:]:
             kept = [each for each in premises if each is not dropped]

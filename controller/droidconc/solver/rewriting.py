@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from droidconc.model.evaluate import TRANSCENDENTAL, evaluate
-from droidconc.model.expr import Expr, Value, apply, const, parts_of
+from droidconc.model.evaluate import TRANSCENDENTAL, Evaluator, evaluate
+from droidconc.model.expr import TRUE, Expr, Value, apply, const, parts_of, var
+
+_LONGER = 300
 
 
 def rewritten(constraints: Sequence[Expr], rule: Callable[[Expr], Expr]) -> list[Expr]:
@@ -25,3 +27,22 @@ def frozen(constraints: Sequence[Expr], values: Mapping[Expr, Value]) -> list[Ex
     return rewritten(
         constraints, lambda part: const(part.sort, evaluate(part, values)) if part.op in TRANSCENDENTAL else part
     )
+
+
+def with_known_lengths(constraints: Sequence[Expr], values: Mapping[Expr, Value]) -> list[Expr]:
+    """Where a test or a loop leaves a text only its present length, the indices that count from its end are constant."""
+    known: dict[Expr, Expr] = {}
+    probe = var("I", "length")
+    for length in (part for part in parts_of(constraints) if part.op == "length"):
+        tests = [each for each in _replaced(constraints, {length: probe}) if each.variables == {probe}]
+        now, test = int(evaluate(length, values)), Evaluator(tests)
+        others = (size for size in (now + 1, *range(now + _LONGER)) if size != now)
+        fitting = (size for size in others if all(map(test({probe: size}).get, tests)))
+        if all(map(test({probe: now}).get, tests)) and next(fitting, None) is None:
+            known[length] = const("I", now)
+    rest = [each for each in _replaced(constraints, known) if each is not TRUE]
+    return [*(apply("eq", "Z", *pair) for pair in known.items()), *rest]
+
+
+def _replaced(constraints: Sequence[Expr], terms: Mapping[Expr, Expr]) -> list[Expr]:
+    return rewritten(constraints, lambda part: terms.get(part) or folded(part))

@@ -5,13 +5,13 @@ The cheap ways come first. Some only approximate the constraints, so every answe
 
 from collections.abc import Sequence
 
-from droidconc.model.expr import Expr, Value, parts_of
+from droidconc.model.expr import FALSE, Expr, Value, parts_of
 from droidconc.solver.descent import descend
 from droidconc.solver.distance import Distance
 from droidconc.solver.guesses import guess, tidy
 from droidconc.solver.mutation import mutate
 from droidconc.solver.numerals import Numerals, unspelt
-from droidconc.solver.rewriting import frozen
+from droidconc.solver.rewriting import frozen, with_known_lengths
 
 Model = dict[Expr, Value]
 
@@ -59,6 +59,9 @@ def _ask_z3(distance: Distance, constraints: Sequence[Expr], start: Model, timeo
             return next(filter(distance.is_zero, (start | each for each in numerals.spellings(outcome))), True)
         if outcome is True:
             return True
+    constraints = with_known_lengths(constraints, start)
+    if FALSE in constraints:
+        return False
     outcome = check(constraints, timeout_ms, Vectors(constraints, start))
     if isinstance(outcome, bool):
         return outcome

@@ -241,5 +241,7 @@ def _digit(letter: Any) -> Any:
 
 
 def _whole(text: Letters) -> Any:
-    size = _horner(text, 64, lambda total, each: total * 10 + (each & 15), lambda n: among(text.codes[n], ((48, 57),)))
+    bits = max(WIDTH, min(64, 4 * len(text.codes)))
+    size = _horner(text, bits, lambda total, each: total * 10 + (each & 15), lambda n: among(text.codes[n], ((48, 57),)))
+    size = z3.ZeroExt(64 - bits, size)
     return choose(same(text.get(0), code(ord("-"))), -size, size)
