@@ -95,15 +95,17 @@ def test_terms_and_conditions_are_true_of_what_the_real_methods_gave(runs):
 
 def test_every_case_gives_a_symbolic_result(runs):
     names = runs[PLAIN[0]]
-    assert len(names) > 130
-    assert [name for name in names if not any(runs[texts][name].term for texts in PLAIN)] == []
+    assert len(names) >= 180
+    assert [(name, names[name].shown) for name in names if not any(runs[texts][name].term for texts in PLAIN)] == []
 
 
 def test_solved_texts_give_the_predicted_result(cases, runs):
     """The goal is what one pair of texts gave, and the search starts from a pair that gave something else."""
-    solver, failures = Solver(60_000), []
+    solver, failures = Solver(20_000), []
     for name in runs[PLAIN[0]]:
-        goal = next(result for texts in PLAIN if (result := runs[texts][name]).term)
+        goal = next((result for texts in PLAIN if (result := runs[texts][name]).term), None)
+        if goal is None:
+            continue  # The test above reports it.
         s, t = next(texts for texts in reversed(PLAIN) if runs[texts][name].shown != goal.shown)
         target = const(goal.term.sort, value_of(goal))
         if target.sort in "FD":

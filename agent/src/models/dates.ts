@@ -1,13 +1,12 @@
 /** Calendars and Dates, whose fields from the year to the minute have terms. */
 
 import type { Ref, Thread, Value } from "../jni/thread.js";
-import { implicit } from "../run/checks.js";
 import { classOf, loadClass } from "../run/classes.js";
 import { identify } from "../shadow/objects.js";
 import { apply, compare, constant, type Shadow, type Term, truth } from "../shadow/terms.js";
 import { type Call, each, invoke, type Methods, type Model, type Models } from "./model.js";
 import { partOf, STRING } from "./places.js";
-import { escaped, int, matches, plus, slice } from "./text.js";
+import { escaped, hasForm, int, plus, slice } from "./text.js";
 
 const CALENDAR = "Ljava/util/Calendar;";
 /** Calendar's numbers for the fields, with how a format writes each and what that can be. */
@@ -90,8 +89,7 @@ function parse(call: Call, date: Value): null {
   const tokens = format.match(/([A-Za-z'])\1*|[^]/g) ?? [];
   if (tokens.some((token) => /[A-Za-z']/.test(token) && !LETTERS.includes(token))) return call.concretise();
   const pattern = tokens.map((token) => FORMS[LETTERS.indexOf(token)] ?? escaped(token)).join("");
-  const fits = new RegExp(`^${pattern}$`).test(text);
-  implicit(T, "form", fits, matches(term, pattern));
+  const fits = hasForm(T, term, text, pattern);
   LETTERS.forEach((letters, n) => {
     const [from, to, first] = [format.indexOf(letters), format.indexOf(letters) + letters.length, Number(letters === "MM")];
     if (!fits || date === 0 || from < 0) return;
@@ -101,7 +99,12 @@ function parse(call: Call, date: Value): null {
 }
 
 function compares(result: (a: Term, b: Term) => Term): Model {
-  return { after: ({ T, args: [a, b] }) => (b !== 0 && classOf(T, a as Ref) === classOf(T, b as Ref) && (hasTerms(T, a) || hasTerms(T, b)) ? result(timeOf(T, a), timeOf(T, b)) : null) };
+  return {
+    after({ T, args: [a, b] }) {
+      const isAlike = b !== 0 && classOf(T, a as Ref) === classOf(T, b as Ref);
+      return isAlike && (hasTerms(T, a) || hasTerms(T, b)) ? result(timeOf(T, a), timeOf(T, b)) : null;
+    },
+  };
 }
 
 const time: Model = { after: ({ T, self }) => (hasTerms(T, self) ? timeOf(T, self) : null) };

@@ -8,7 +8,7 @@ import { apply, compare, constant, type Shadow, sortOf, type Term, truth } from 
 import { type Call, computes, each, invoke, type Model, type Models } from "./model.js";
 import { isPlain, parses } from "./parsing.js";
 import { partOf, STRING } from "./places.js";
-import { equal, int, matches } from "./text.js";
+import { equal, hasForm, int, matches } from "./text.js";
 
 const DECIMAL = "Ljava/math/BigDecimal;";
 /** Rounding to this many places takes out the error of an operation on doubles. */
@@ -97,26 +97,34 @@ const numeralOf = (T: Thread, integer: Value) => T.text(invoke(T, integer, `toSt
 
 const residue: Model = {
   after({ T, args: [integer, divisor] }) {
-    const numeral = digitsOf(T, integer).live ? numeralOf(T, integer) : "-";
-    const digits = numeral[0] === "-" ? null : digitsOf(T, integer).read(T, "L", numeral);
+    const digits = digitsOf(T, integer).live ? digitsOf(T, integer).read(T, "L", numeralOf(T, integer)) : null;
     const isCovered = digits !== null && /^\d{1,7}$/.test(numeralOf(T, divisor));
     return isCovered ? apply("residue", "I", digits, int(Number(numeralOf(T, divisor)))) : null;
   },
 };
 
-const otherInteger = (call: Call) => (call.shadow(0) && call.args[1] !== 0 && /^\d{1,9}$/.test(numeralOf(call.T, call.args[1])) ? (call.shadow(1) ?? int(Number(numeralOf(call.T, call.args[1])))) : null);
+/** For a remainder that is compared with a small BigInteger. */
+function compared(result: (remainder: Term, other: Term) => Term): Model {
+  return computes((call) => {
+    const other = call.shadow(0) && call.args[1] !== 0 ? numeralOf(call.T, call.args[1]) : "";
+    return /^\d{1,9}$/.test(other) ? result(call.term(0), call.shadow(1) ?? int(Number(other))) : null;
+  });
+}
 
 export const decimals: Models = {
   "java.math.BigInteger": {
     [`<init>(${STRING})V`]: parses(
       (call) => (isPlain(call.T.text(call.args[1])) ? matches(call.text(1), "[-+]?[0-9]+") : null),
-      (call) => (digitsOf(call.T, call.self).write(call.T, "L", numeralOf(call.T, call.self), call.text(1)), null),
+      ({ T, self, args, shadows }) => {
+        if (hasForm(T, shadows[1]!, T.text(args[1]), "[0-9]+")) digitsOf(T, self).write(T, "L", numeralOf(T, self), shadows[1]);
+        return null;
+      },
     ),
     ...each("mod remainder", residue),
     intValue: computes((call) => call.term(0)),
     longValue: computes((call) => apply("cast", "J", call.term(0))),
-    equals: computes((call) => ((other) => other && truth(equal(call.term(0), other)))(otherInteger(call))),
-    compareTo: computes((call) => ((other) => other && apply("cmp", "I", call.term(0), other))(otherInteger(call))),
+    equals: compared((a, b) => truth(equal(a, b))),
+    compareTo: compared((a, b) => apply("cmp", "I", a, b)),
   },
   "java.math.BigDecimal": {
     movePointLeft: moved(-1),

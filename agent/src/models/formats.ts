@@ -2,13 +2,13 @@
 
 import type { Ref, Value } from "../jni/thread.js";
 import { arrayLength, getElement } from "../run/arrays.js";
-import { implicit } from "../run/checks.js";
 import { BOXED, classOf } from "../run/classes.js";
 import { fromD } from "../run/numbers.js";
 import { apply, type Shadow, type Term } from "../shadow/terms.js";
 import { type Call, computes, invoke, type Model, type Models } from "./model.js";
+import { unrounded } from "./numbers.js";
 import { isText, STRING, textOf } from "./places.js";
-import { concat, escaped, int, matches, spelling, string } from "./text.js";
+import { concat, escaped, hasForm, int, spelling, string } from "./text.js";
 
 const CONVERSION = /%(?:(\d+)\$)?([-#+ 0,(]*\d*)(?:\.(\d+))?([a-zA-Z%])/g;
 
@@ -61,23 +61,19 @@ const formatNumber = computes((call, result) => {
   return isFixed ? apply("fixed", "S", apply("cast", "D", call.term(1)), int(places)) : null;
 });
 
-/** The forms for which it gives a Long and a Double. */
-const [WHOLE, FRACTION] = ["-?[1-9][0-9]{0,14}", "-?[0-9]{0,9}\\.[0-9]{0,5}[1-9]"];
+const NUMERAL = "-?[0-9]{1,9}(?:\\.[0-9]{1,6})?";
 
 function parseNumber(call: Call, result: Value): Shadow {
   const { T } = call;
   const [term, text] = [call.shadow(1), T.text(call.args[1])];
-  if (term === null) return null;
-  // Each form is a branch of the library's, so the search can go from one to the other.
-  const fits = (check: string, form: string) => {
-    const passed = new RegExp(`^${form}$`).test(text);
-    implicit(T, check, passed, matches(term, form));
-    return passed;
-  };
-  const parsed = fits("form", WHOLE) ? apply("whole", "J", term) : fits("fraction", FRACTION) ? apply("real", "D", term) : null;
-  if (parsed === null || result === 0) return null;
-  const isPlain = BOXED.get(classOf(T, result as Ref).descriptor) === parsed.sort && fromD(invoke(T, result, "doubleValue()D") as bigint) === Number(text);
-  return isPlain ? parsed : call.concretise();
+  if (term === null || !hasForm(T, term, text, NUMERAL) || result === 0) return null;
+  if (fromD(invoke(T, result, "doubleValue()D") as bigint) !== Number(text)) return call.concretise();
+  const number = apply("real", "D", term);
+  const type = BOXED.get(classOf(T, result as Ref).descriptor);
+  if (type !== "J") return type === "D" ? number : call.concretise();
+  const narrowed = apply("cast", "J", number);
+  unrounded.set(narrowed, number);
+  return narrowed;
 }
 
 export const formats: Models = {

@@ -37,8 +37,11 @@ const math: Record<string, Model> = {
   "pow(DD)D": computes((call) => (call.args[1] === toD(2) && !call.shadows[1] ? apply("mul", "D", call.term(0), call.term(0)) : apply("pow", "D", call.term(0), call.term(1)))),
 };
 
+/** For a Long that would have been a Double had the text had a fraction: the number before it was narrowed. */
+export const unrounded = new WeakMap<Term, Term>();
+
 const unboxed = computes((call) => {
-  const content = call.term(0);
+  const content = unrounded.get(call.term(0)) ?? call.term(0);
   return content.sort === resultSort(call) ? content : apply("cast", resultSort(call), content);
 });
 

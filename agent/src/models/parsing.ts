@@ -4,7 +4,7 @@ import { implicit } from "../run/checks.js";
 import { apply, type Sort, type Term, truth } from "../shadow/terms.js";
 import { type Call, computes, type Methods, type Model, type Models } from "./model.js";
 import { STRING } from "./places.js";
-import { equal, int, matches, spell, string } from "./text.js";
+import { equal, hasForm, int, spell, string } from "./text.js";
 
 const BITS: Record<string, number> = { B: 8, S: 16, I: 32, J: 64 };
 
@@ -29,11 +29,7 @@ const DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz";
 function inRadix(type: string, sort: Sort, radix: number): Model {
   const most = Math.floor((BITS[type] - 1) / Math.log2(radix));
   const form = `[${DIGITS.slice(0, radix)}${DIGITS.slice(10, radix).toUpperCase()}]{1,${most}}`;
-  const check = (call: Call) => {
-    const fits = new RegExp(`^${form}$`).test(call.T.text(call.args[0]));
-    implicit(call.T, "parse", fits, matches(call.text(0), form));
-    return fits;
-  };
+  const check = (call: Call) => hasForm(call.T, call.text(0), call.T.text(call.args[0]), form);
   return { after: (call) => (check(call) ? apply("in_radix", sort, call.text(0), int(radix)) : null), threw: (call) => void check(call) };
 }
 

@@ -6,7 +6,7 @@ import { identify, type Obj } from "../shadow/objects.js";
 import { apply, compare, type Shadow, type Term, truth } from "../shadow/terms.js";
 import { type Call, each, invoke, type Model, type Models } from "./model.js";
 import { partOf, STRING, textOf } from "./places.js";
-import { escaped, int, matches, string } from "./text.js";
+import { escaped, hasForm, int, string } from "./text.js";
 
 const source = (T: Thread, holder: Value) => partOf(identify(T, holder as Ref), "source", false);
 
@@ -19,9 +19,7 @@ const tokenize: Model = {
     if (!call.symbolic) return null;
     const [term, text, letters] = [call.shadow(1), T.text(args[1]), escaped(args.length > 2 ? T.text(args[2]) : " \t\n\r\f")];
     if (term === null || letters === "" || args[3] === 1) return call.concretise();
-    const fits = new RegExp(`^[^${letters}]`).test(text);
-    implicit(T, "form", fits, matches(term, `[^${letters}][\\s\\S]*`));
-    if (!fits) return null;
+    if (!hasForm(T, term, text, `[^${letters}][\\s\\S]*`)) return null;
     tokenizers.set(identify(T, self), { text, separator: `[${letters}]+`, taken: 0 });
     source(T, self).write(T, "L", text, term);
     return null;
@@ -52,9 +50,7 @@ function linkPart(group: number): Model {
       const text = source(T, self).live ? T.text(invoke(T, self, `toString()${STRING}`)) : null;
       const term = text === null ? null : source(T, self).read(T, "L", text);
       if (term === null || group === 0) return term;
-      const fits = new RegExp(`^${LINK}$`).test(text!);
-      implicit(T, "form", fits, matches(term, LINK));
-      return fits ? apply("group", "S", term, string(LINK), int(group)) : null;
+      return hasForm(T, term, text!, LINK) ? apply("group", "S", term, string(LINK), int(group)) : null;
     },
   };
 }

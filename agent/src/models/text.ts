@@ -1,6 +1,7 @@
 /** Terms over text. The controller's `model/text.py` defines the operations. */
 
 import { Ref, type Thread, type Value } from "../jni/thread.js";
+import { implicit } from "../run/checks.js";
 import { BOXED, classOf } from "../run/classes.js";
 import { apply, compare, constant, contentShadow, type Shadow, type Term } from "../shadow/terms.js";
 import { textShadow } from "./places.js";
@@ -15,6 +16,13 @@ export const lengthOf = (text: Term) => (text.op === "const" ? int((text.value a
 export const slice = (text: Term, from: Term, to = lengthOf(text)) => apply("slice", "S", text, from, to);
 export const plus = (a: Term, b: Term) => apply("add", "I", a, b);
 export const matches = (text: Term, pattern: string) => apply("matches", "Z", text, string(pattern));
+
+/** For a model that covers only some texts. That is a branch, so the search can come to one of them. */
+export function hasForm(T: Thread, term: Term, text: string, pattern: string): boolean {
+  const fits = new RegExp(`^${pattern}$`).test(text);
+  implicit(T, "form", fits, matches(term, pattern));
+  return fits;
+}
 
 /** That the terms are in rising order. */
 export function ordered(...terms: Term[]): Term {

@@ -6,11 +6,12 @@ import { PerLife } from "../run/life.js";
 import { fromF } from "../run/numbers.js";
 import { identify } from "../shadow/objects.js";
 import { step } from "../shadow/record.js";
-import { apply, constant, type Shadow } from "../shadow/terms.js";
+import { apply, compare, constant, type Shadow, type Term } from "../shadow/terms.js";
 import { childrenOf } from "../ui/screen.js";
 import { android, windows } from "../ui/views.js";
+import { follow } from "./following.js";
 import { type Call, each, invoke, type Model, type Models } from "./model.js";
-import { buffers, isString, textOf } from "./places.js";
+import { buffers, isString, STRING, textOf } from "./places.js";
 import { anyProperty, type Property, propertyOf } from "./properties.js";
 import { concat, lengthOf, string } from "./text.js";
 
@@ -70,6 +71,19 @@ function rating(T: Thread, bar: Value): Shadow {
   const perStar = invoke(T, bar, "getProgressPerStar()F") as number;
   return fromF(perStar) > 0 ? apply("div", "F", apply("cast", "F", progress), constant("F", perStar)) : null;
 }
+
+const MAX_CHOICES = 64;
+
+/** A spinner's item, where they are all strings. */
+const selectedItem: Model = {
+  after({ T, self }, item) {
+    const position = isString(T, item) ? shadowOf(T, self, "position") : null;
+    const count = position ? (invoke(T, self, "getCount()I") as number) : Infinity;
+    const items = count > MAX_CHOICES ? [0] : Array.from({ length: count }, (_, n) => invoke(T, self, "getItemAtPosition(I)Ljava/lang/Object;", n));
+    if (!items.every((other) => isString(T, other))) return follow(T, STRING, item);
+    return items.reduce<Term>((rest, other, n) => apply("ite", "S", compare("eq", position!, n), string(T.text(other)), rest), string(""));
+  },
+};
 
 const shownText = (T: Thread, view: Value) => textOf(T, android.text.get(T, view));
 /** The text field whose watchers are being told of a change. */
@@ -150,6 +164,7 @@ export const widgets: Models = { "android.widget.TextView": textView };
 for (const [name, [owner, get, set]] of Object.entries(NUMBERS) as [Name, string[]][]) {
   Object.assign((widgets[`android.widget.${owner}`] ??= {}), { [get]: getter(name) }, set && { [set]: setter(name) });
 }
+widgets["android.widget.AbsSpinner"].getSelectedItem = selectedItem;
 widgets["android.widget.RatingBar"] = { getRating: { after: ({ T, self }) => rating(T, self) } };
 Object.assign(widgets["android.widget.TimePicker"], { getCurrentHour: getter("hour"), getCurrentMinute: getter("minute") });
 

@@ -10,7 +10,7 @@ from droidconc.explore.actions import Action
 from droidconc.explore.path import Path, with_inputs
 from droidconc.explore.slices import carriers, with_setters
 from droidconc.explore.walk import Walk
-from droidconc.model.expr import Expr, apply, negate
+from droidconc.model.expr import Expr, apply, negate, substitute
 from droidconc.solver.solver import Model, Solver
 
 _OPPOSITE = {"taken": "not", "not": "taken", "ok": "fails", "fails": "ok"}
@@ -110,6 +110,8 @@ class Flips:
             if flip.tactic is Tactic.AFRESH or (flip.tactic is Tactic.SOLVE and is_piled and self._attempts[key]):
                 walk.restart()
             self._go_through(walk, flip, with_setters(path, chosen), model)
+            if flip.tactic is Tactic.SOLVE and self._seen[key].keys() == known:
+                self._mend(walk, flip)
             is_missed = self._seen[key].keys() == known
             self._hits[flip.tactic] += not is_missed
             self._attempts[key] += is_missed and flip.tactic is not Tactic.RELAX
@@ -127,10 +129,10 @@ class Flips:
     def _worth(self, tactic: Tactic) -> float:
         return _WORTHS[tactic] * min(1, (2 * self._hits[tactic] + 10) / (self._tries[tactic] + 10))
 
-    def _solve(self, flip: Flip, chosen: Sequence[Path]) -> Model | None:
+    def _solve(self, flip: Flip, chosen: Sequence[Path], extra: Sequence[Expr] = ()) -> Model | None:
         path = flip.path
         *own, last = (decision.condition for decision in path.decisions[: flip.depth + 1])
-        goals = [negate(last), *self._other_arms(flip)]
+        goals = [negate(last), *self._other_arms(flip), *extra]
         holding = [*(each.domain for each in chosen), *own]
         premises = [decision.condition for each in chosen[:-1] for decision in each.decisions]
         if flip.tactic is not Tactic.RELAX:
@@ -149,6 +151,22 @@ class Flips:
             if model is not None or self._solver.timeouts > timeouts:
                 return model
         return None
+
+    def _mend(self, walk: Walk, flip: Flip) -> None:
+        """Where the last event ended at an earlier test, such as a check sum, solves that to pass as it did."""
+        path, depth = walk.path, len(walk.path.decisions) - 1
+        passed = {site: arm for site, arm, _ in flip.path.decisions[: flip.depth]}
+        if depth < 0 or passed.get(path.decisions[depth].site, "") != _OPPOSITE.get(path.decisions[depth].arm):
+            return
+        astray = replace(flip, path=path, actions=(*walk.taken,), depth=depth)
+        chosen = carriers(path, frozenset().union(*(each.condition.variables for each in path.decisions)))
+        # The inputs have new names, and those of the flip's goal are matched to them by their order.
+        goal = negate(flip.path.decisions[flip.depth].condition)
+        names = [sorted(each.variables, key=repr) for each in (goal, path.decisions[depth].condition)]
+        is_alike = [each.sort for each in names[0]] == [each.sort for each in names[1]]
+        extra = [substitute(goal, dict(zip(*names, strict=True)))] if is_alike else []
+        if (model := self._solve(astray, chosen, extra)) is not None:
+            self._go_through(walk, astray, with_setters(path, chosen), model)
 
     def _go_through(self, walk: Walk, flip: Flip, waypoints: Sequence[Path], model: Model) -> None:
         """Fires these events of the flip's path again, from wherever the walk is."""

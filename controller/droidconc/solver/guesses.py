@@ -60,7 +60,7 @@ def _candidates(parts: Sequence[Expr], now: str, model: Model) -> Iterator[str]:
     numbers = [_number(part) for part in parts if part.op == "const" and part.sort in "IJFD"]
     wholes = [int(number) for number in numbers if abs(number) < 1 << 63]
     for word in words:
-        yield from (word, now + word, word + now, now + word + now, word.upper())
+        yield from (word, now + word, word + now, now + word + now[-1:], word.upper())
     yield from (str(value) for variable, value in model.items() if variable.sort == "S")
     if "hash" in operations:
         yield from (text for whole in wholes for text in _with_hash(whole))

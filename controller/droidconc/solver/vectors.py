@@ -21,16 +21,25 @@ from droidconc.solver.smt import Translation
 
 _SPARE = 4
 _SHORTEST_CAPACITY = 12
+_LONG = 32
 _NONE = code(-1, 32)
 
 
 def _capacity(parts: Sequence[Expr]) -> int:
-    """Room for all the literals side by side, for each pattern, and for each length that is asked for."""
+    """Room for the literals and the lengths that are asked for, side by side, and for each pattern."""
     patterns = {part.args[1] for part in parts if part.op in ("matches", "group", "replace_all", "pieces", "piece")}
     literals = [
         len(str(part.value)) for part in parts if part.op == "const" and part.sort == "S" and part not in patterns
     ]
-    sizes = [min(sum(literals), 32), *literals, *(parse(str(each.value)).getwidth()[0] for each in patterns)]
+    widths = [parse(str(each.value)).getwidth()[0] for each in patterns]
+    asked = [
+        int(part.args[1].value) + 1
+        for part in parts
+        if part.op in ("eq", "ge", "gt") and part.args[0].op in ("length", "pieces") and part.args[1].op == "const"
+    ]
+    pieces = [2 * int(part.args[3].value) + 2 for part in parts if part.op == "piece"]
+    together = sum(literals) + sum(size for size in asked if size > 0) + max(pieces, default=0)
+    sizes = [min(together, _LONG), *literals, *widths]
     for part in parts:
         is_limit = part.op in ("le", "lt") and part.args[1].op == "const"
         if not is_limit and (part.op in ("at", "slice") or any(arg.op == "length" for arg in part.args)):
@@ -43,7 +52,8 @@ class Vectors(Translation):
         super().__init__()
         parts = parts_of(constraints)
         self._start = start
-        self._capacity = _capacity(parts)
+        typed = (len(value) + _SPARE for value in start.values() if isinstance(value, str) and len(value) <= _LONG)
+        self._capacity = max(_capacity(parts), *typed, 0)
         quoted = {
             ord(letter) for part in parts if part.op == "const" and part.sort == "S" for letter in str(part.value)
         }
@@ -242,6 +252,8 @@ def _digit(letter: Any) -> Any:
 
 def _whole(text: Letters) -> Any:
     bits = max(WIDTH, min(64, 4 * len(text.codes)))
-    size = _horner(text, bits, lambda total, each: total * 10 + (each & 15), lambda n: among(text.codes[n], ((48, 57),)))
+    size = _horner(
+        text, bits, lambda total, each: total * 10 + (each & 15), lambda n: among(text.codes[n], ((48, 57),))
+    )
     size = z3.ZeroExt(64 - bits, size)
     return choose(same(text.get(0), code(ord("-"))), -size, size)
