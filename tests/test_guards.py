@@ -34,7 +34,7 @@ class OneScreen:
 
 @pytest.fixture(scope="module", params=["d8", "r8"])
 def app(request, build_apk):
-    with open_app(build_apk("guards", r8=request.param == "r8"), scope=["*"]) as runner:
+    with open_app(build_apk("guards", r8=request.param == "r8")) as runner:
         yield runner
 
 

@@ -23,6 +23,7 @@ _BY_CONTENT = re.compile("Ljava/lang/(String|Boolean|Byte|Character|Short|Intege
 
 # These look at their caller's frame, which exists only when the caller runs natively.
 _CALLER_SENSITIVE = {
+    "Ljava/io/ObjectInputStream;": ("readObject",),
     "Ljava/lang/Class;": ("newInstance",),
     "Ljava/lang/reflect/Constructor;": ("newInstance",),
     "Ljava/lang/reflect/Method;": ("invoke",),

@@ -30,7 +30,7 @@ def frozen(constraints: Sequence[Expr], values: Mapping[Expr, Value]) -> list[Ex
 
 
 def with_known_lengths(constraints: Sequence[Expr], values: Mapping[Expr, Value]) -> list[Expr]:
-    """Where a test or a loop leaves a text only its present length, the indices that count from its end are constant."""
+    """Where a test or a loop allows a text only its present length, indices from its end are constant."""
     known: dict[Expr, Expr] = {}
     probe = var("I", "length")
     for length in (part for part in parts_of(constraints) if part.op == "length"):
