@@ -13,6 +13,7 @@ import frida
 import pytest
 
 from droidconc.dex.apk import open_apk
+from droidconc.doctor import examine
 from droidconc.errors import InputError, TargetError
 from droidconc.targets.device import logcat, phone
 from droidconc.targets.device.options import is_package
@@ -116,6 +117,14 @@ def test_devices_that_adb_cannot_use(monkeypatch, state, advice):
     monkeypatch.setattr(adbutils.AdbConnection, "_safe_connect", lambda _: ours)
     with theirs, pytest.raises(TargetError, match=advice):
         phone.connect("R58M")
+
+
+def test_a_sandbox_that_cannot_confine_is_reported(monkeypatch, tmp_path):
+    (tmp_path / "true").symlink_to(shutil.which("true"))
+    (tmp_path / "prlimit").symlink_to(shutil.which("prlimit"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    check = next(each for each in examine((), None, None) if each.subject == "sandbox")
+    assert (check.ok, "install the package bubblewrap" in check.detail) == (False, True)
 
 
 def test_an_sms_is_one_line_for_the_emulators_console(monkeypatch):
