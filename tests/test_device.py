@@ -8,6 +8,7 @@ import signal
 from zipfile import ZipFile
 
 import pytest
+from PIL import Image
 
 from droidconc.model.event import Event
 from droidconc.results.trace import Trace, load_trace, save_trace
@@ -92,6 +93,20 @@ def test_explore_solves_two_events_through_a_pulled_cable_and_leaves_no_trace(la
     assert os.listdir(cache) == ["thumbnail"], "the cache has another inode than the one that installd knows"  # noqa: PTH208
     os.close(cache)
     assert not lab.adb("forward", "--list").strip()
+    assert_left_as(lab, before)
+
+
+def test_rules_and_screenshots(lab, files):
+    (lab.state / "granted/android.permission.CAMERA").touch()
+    Image.new("RGB", (360, 640), "white").save(lab.state / "screen.png")
+    before = lab.snapshot()
+    save_trace(lab.folder / "unlock.json", Trace(APP, (Event.of("tap", x=137, y=100),)))
+    (lab.folder / "rules.toml").write_text('setup = "unlock.json"\ndeny = ["CAMERA"]')
+    [crash] = replay(lab, [OPEN], "--config", "rules.toml", "--out", "run")["crashes"]
+    [picture] = load_trace(lab.folder / "run" / crash["trace"]).pictures
+    assert Image.open(lab.folder / "run" / picture.name).size == (360, 640)
+    changes = [line.split()[1] for line in lab.history() if line.startswith("pm ") and line.endswith(".CAMERA")]
+    assert changes == ["revoke", "grant"]
     assert_left_as(lab, before)
 
 

@@ -71,6 +71,7 @@ Dexopt state:
       x86_64: [status=$(cat "/phone/compiled/$2" 2>/dev/null || echo verify)] [reason=bg-dexopt]
 END
     ;;
+  "screencap -p") cat /phone/screen.png ;;
   "settings get "*) cat "/phone/settings/$2.$3" 2>/dev/null || echo null ;;
   "settings put "*)
     echo "$4" >"/phone/settings/$2.$3"

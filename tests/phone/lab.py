@@ -22,7 +22,7 @@ from phone.computer import Computer, wait_until
 from scripts import ROOT
 
 SERIAL = "127.0.0.1:5555"
-COMMANDS = "am app_process chcon cmd dumpsys getprop id input logcat pidof pm settings su wm zygote"
+COMMANDS = "am app_process chcon cmd dumpsys getprop id input logcat pidof pm screencap settings su wm zygote"
 PROPERTIES = {
     "ro.build.version.sdk": "29",
     "ro.build.version.release": "10",
