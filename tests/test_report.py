@@ -159,6 +159,13 @@ def test_runs_are_merged(browser, run, lesser, tmp_path):
     assert "is a run folder" in refusal("report", run, lesser, "--out", run)
 
 
+def test_another_programs_results_are_not_replaced(run, tmp_path):
+    (tmp_path / "junit.xml").write_text("<testsuites/>")
+    with pytest.raises(api.InputError, match="another program's"):
+        api.report([run], out=tmp_path)
+    assert (tmp_path / "junit.xml").read_text() == "<testsuites/>"
+
+
 def test_only_a_new_crash_fails_a_comparison(browser, run, lesser, tmp_path):
     out = tmp_path / "compared"
     worse = summary_of("report", run, "--against", lesser, "--out", out, status=1)["comparison"]

@@ -216,6 +216,8 @@ class _Job:
         self.out, self._resumes = None if out is None else Path(out), resume
         if resume:
             self.options, self.out = resumed(self.options, self.out)
+        if self.out and os.path.lexists(self.out):  # A folder that will not do is refused before the app is opened.
+            RunFolder(self.out, "", resumes=resume).close()
         self.devices = _devices(app.devices, self.options)
         config = load_config(Path(path) if (path := app.config or self.options.config) else None)
         mapping = load_mapping(Path(path) if (path := app.mapping or self.options.mapping) else None)

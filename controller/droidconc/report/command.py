@@ -1,5 +1,6 @@
 """Writes the report of one run, or of several."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from droidconc.errors import InputError
 from droidconc.report.junit import junit_xml
 from droidconc.report.page import page_html
 from droidconc.report.runs import Runs, Saved, compare
-from droidconc.results.files import write_bytes
+from droidconc.results.files import read_bytes, write_bytes
 from droidconc.results.folder import JUNIT, REPORT, SUMMARY, new_folder
 
 
@@ -21,6 +22,9 @@ def write_report(folders: Sequence[Path], against: Sequence[Path] = (), out: Pat
     out = out or own or new_folder(runs.first.package, "-report")
     if (out / SUMMARY).exists() and not (own and out.samefile(own)):
         raise InputError(f"{out} is a run folder, whose own report this would replace; give --out another")
+    for path in (out / REPORT, out / JUNIT):
+        if out is not own and os.path.lexists(path) and b'="droidconc"' not in read_bytes(path)[:200]:
+            raise InputError(f"{path} is another program's; give --out another folder")
     write_bytes(out / REPORT, page)
     write_bytes(out / JUNIT, junit)
     summary = {
