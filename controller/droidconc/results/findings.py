@@ -199,7 +199,7 @@ class Findings:
 
         def work(finding: Finding) -> None:
             goal = Goal(finding.goal.crash) if finding.goal.crash else finding.goal
-            if steps := film(self._app, finding.trace, goal):
+            if (steps := film(self._app, finding.trace, goal)) != []:
                 finding.trace = with_pictures(finding.trace, steps, self._folder)
                 save_trace(self._folder.path / finding.entry["trace"], finding.trace)
 

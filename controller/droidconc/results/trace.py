@@ -31,6 +31,7 @@ class _Notes:
     config: str = ""
     original_length: Count = 0
     pictures: tuple[Picture, ...] = ()
+    flaky: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Trace:
     config: str = ""  # The configuration whose rules it needs.
     original_length: int = 0  # If it has been minimised.
     pictures: tuple[Picture, ...] = ()  # The screen before each event.
+    flaky: bool = False  # Whether it has also been seen to miss its goal.
 
 
 def save_trace(path: Path, trace: Trace) -> None:
