@@ -50,7 +50,7 @@ def app(request, build_apk, tmp_path_factory):
         f"-Drobolectric.dependency.dir={frameworks[request.param].parent}",
         "-cp",
         os.pathsep.join(map(str, [classes, products.build("host"), *jars.classpath()[:-1], frameworks["newest"]])),
-        *("droidconc.host.Versions", request.param, apk.path),
+        *("droidconc.host.Versions", request.param, build_apk("ledger")),
     ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
