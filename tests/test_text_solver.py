@@ -104,6 +104,26 @@ def test_it_proves_that_the_field_allows_no_answer(name):
     assert solver.timeouts == 0
 
 
+def test_a_code_is_solved_a_field_at_a_time():
+    first, second = (op("piece", "S", op("upper", "S", S), "-", 0, index) for index in (1, 2))
+    holding = [compare("eq", op("length", "I", each), 4) for each in (first, second)]
+    check_sum = op("rem", "I", op("add", "I", op("mul", "I", whole(first), 7), whole(second)), 97)
+    goals = [
+        compare("eq", check_sum, 42),
+        compare("gt", whole(first), 5000),
+        op("gt", "Z", whole(second), whole(first)),
+    ]
+    model = Solver(PATIENCE_MS).solve(holding, [apply("all", "Z", *goals)], {S: "pro-1111-1111"})
+    assert re.fullmatch(r"pro-\d{4}-\d{4}", model[S])
+    assert all(evaluate(each, model) for each in goals)
+
+
+def test_a_check_sum_is_met_where_z3_gives_up():
+    goal = compare("eq", op("residue", "I", S, 97), 1)
+    model = Solver(1).solve([op("matches", "Z", S, "[0-9]{24}")], [goal], {S: "5" * 24})
+    assert int(model[S]) % 97 == 1
+
+
 def test_an_answer_is_as_round_as_it_can_be():
     goals = [versus("gt", real(S), 36.62), versus("lt", op("mul", "D", real(S), 2.0), 73.5)]
     assert Solver().solve(decimal(S), goals, {S: "2"}) == {S: "36.7"}

@@ -8,7 +8,7 @@ from enum import IntEnum
 
 from droidconc.explore.actions import Action
 from droidconc.explore.path import Path, with_inputs
-from droidconc.explore.slices import carriers, with_setters
+from droidconc.explore.slices import carriers, is_ticked_as, with_setters
 from droidconc.explore.walk import Walk
 from droidconc.model.expr import Expr, apply, negate, substitute
 from droidconc.solver.solver import Model, Solver
@@ -173,6 +173,8 @@ class Flips:
         actions = [flip.actions[len(each) - 1] for each in waypoints]
         inputs = {**flip.path.inputs, **model}
         for waypoint, action in zip(waypoints, actions, strict=True):
+            if waypoint is not waypoints[-1] and is_ticked_as(walk.path, waypoint):
+                continue
             if not walk.is_over and walk.go_to(action, _LONGEST_ROUTE, actions) and walk.prepare(action, actions):
                 event = with_inputs(waypoint.events[-1], len(waypoint), inputs)
                 walk.take(action, event.adapted(walk.path.step.screen))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from droidconc.explore.path import Path, indexed
 from droidconc.model.expr import Expr
-from droidconc.model.step import Step, location_of
+from droidconc.model.step import Step, label_of, location_of
 
 _MOST_SETTERS = 10
 
@@ -34,6 +34,14 @@ def with_setters(path: Path, chosen: list[Path]) -> list[Path]:
             wanted -= written
             wanted |= _locations(each.step.writes[location].term for location in written) | _branched_on(each.step)
     return found[::-1]
+
+
+def is_ticked_as(path: Path, setter: Path) -> bool:
+    """Whether `setter` only ticked boxes that are already so after `path`, where a second tap would undo that."""
+    boxes = [location for location in setter.changed if location.startswith("widget.")]
+    ticks = [[slot.value if (slot := each.store.get(box)) else None for box in boxes] for each in (path, setter)]
+    is_toggle = bool(boxes) and all(label_of(box).endswith(".checked") for box in boxes)
+    return is_toggle and ticks[0] == ticks[1] and all(setter.step.writes[box].term for box in boxes)
 
 
 def _branched_on(step: Step) -> set[str]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from os.path import commonprefix
 from typing import Any
 
 from droidconc.model.evaluate import Evaluator
@@ -36,9 +37,12 @@ def _distance(condition: Expr, wanted: bool, known: Mapping[Expr, Any]) -> float
     if condition.op in ("all", "any"):
         parts = [_distance(each, wanted, known) for each in condition.args]
         return sum(parts) if (condition.op == "all") == wanted else min(parts)
-    if condition.op not in OPPOSITES or condition.args[0].sort in "SR":
+    if condition.op not in OPPOSITES or condition.args[0].sort == "R":
         return _FAR
     left, right = condition.args
+    if left.sort == "S":  # The keys that it takes to turn one into the other, deleting from the end and then typing.
+        shared = len(commonprefix([known[left], known[right]]))
+        return 1e-9 + math.log1p(len(known[left]) + len(known[right]) - 2 * shared)
     if left.op == "ite" and not left.args[1].variables and not left.args[2].variables:  # A Java boolean.
         return _distance(left.args[0], not known[left.args[0]], known)
     if left.op in ("cmp", "cmpl", "cmpg") and not right.variables:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from droidconc.model.expr import FALSE, Expr, Value, parts_of
 from droidconc.solver.descent import descend
 from droidconc.solver.distance import Distance
+from droidconc.solver.fields import Fields
 from droidconc.solver.guesses import guess, tidy
 from droidconc.solver.mutation import mutate
 from droidconc.solver.numerals import Numerals, unspelt
@@ -27,6 +28,11 @@ def solve_typed(constraints: Sequence[Expr], start: Model, timeout_ms: int) -> M
     plain = unspelt(constraints)
     if (model := descend(Distance(plain), Numerals(plain, start), start)) is not None and distance.is_zero(model):
         return model
+    fields = Fields(plain, start)
+    if fields.constraints and isinstance(solved := solve_typed(fields.constraints, fields.start, timeout_ms), dict):
+        model = fields.joined(solved)
+        if distance.is_zero(model):
+            return model
     simple = frozen(plain, start)
     outcome = _ask_z3(distance, simple, start, timeout_ms)
     if outcome is True or (outcome is False and simple != plain):
