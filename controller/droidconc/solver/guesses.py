@@ -1,5 +1,6 @@
 """Texts that the constraints themselves suggest. One of them is the answer far more often than not."""
 
+import re
 import string
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -64,6 +65,8 @@ def _candidates(parts: Sequence[Expr], now: str, model: Model) -> Iterator[str]:
     yield from (str(value) for variable, value in model.items() if variable.sort == "S")
     if "hash" in operations:
         yield from (text for whole in wholes for text in _with_hash(whole))
+    if operations & {"is_whole", "is_real"}:
+        yield re.sub("[A-Za-z]", "1", now)
     if operations & {"whole", "real"}:
         yield from (str(whole + offset) for whole in wholes for offset in (0, 1, -1))
         yield from (f"{number:.7g}" for number in numbers if number % 1)

@@ -1,6 +1,7 @@
 """Expressions in Z3's bit-vectors, IEEE floats and strings, with the meaning that `model/evaluate.py` gives them."""
 
 import operator
+import time
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -10,6 +11,7 @@ from droidconc.model.evaluate import BITS, to_bits
 from droidconc.model.expr import Expr, Value
 
 _FLOATS = {"F": z3.Float32(), "D": z3.Float64()}
+_STRETCHES = (1, 4, 16)
 _NEAREST = z3.RNE()
 _NAME = z3.StringSort()
 _IS_A = z3.Function("isa", _NAME, _NAME, z3.BoolSort())
@@ -22,9 +24,14 @@ def check(
     translation = translation or Translation()
     formulas = [translation.of(constraint) for constraint in constraints]
     solver = z3.Solver()
-    solver.set(timeout=timeout_ms)
     solver.add(*formulas, *translation.facts)
-    outcome = solver.check()
+    # Z3 goes by the wall clock. On a busy machine it gets longer, until it has had half of its time on a processor.
+    for stretch in _STRETCHES:
+        solver.set(timeout=timeout_ms * stretch)
+        before = time.thread_time()
+        outcome = solver.check()
+        if outcome != z3.unknown or time.thread_time() - before > timeout_ms / 2000:
+            break
     if outcome != z3.sat:
         return bool(outcome == z3.unknown)
     model = solver.model()
