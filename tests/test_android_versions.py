@@ -126,8 +126,11 @@ def test_widgets_that_are_only_accessibility_nodes(user):
     assert user.touch("tap", "item 1") == "item 1"
 
 
-def test_it_has_all_that_a_device_needs(user):
+def test_it_has_all_that_a_device_needs(user, request):
     source = frida.Compiler().build("test/device-members.ts", project_root=str(agent.AGENT), type_check="none")
     script = user.app.target.attach().create_script(source)
     script.load()
-    assert script.exports_sync.look() == [True, True]
+    has_controls, waiting, is_idle = script.exports_sync.look()
+    assert (has_controls, is_idle) == (True, False)
+    # Android 17's queue does not show its messages.
+    assert ("inside.Widgets" in waiting) == (request.node.callspec.params["app"] == "oldest")

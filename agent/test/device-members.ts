@@ -12,7 +12,7 @@ import { resolveFramework } from "../src/ui/views.js";
 import { type Observer, observe } from "../src/watch/person.js";
 
 rpc.exports = {
-  /** Whether the screen has controls and the main queue is idle, or else what is missing. */
+  /** Whether the screen has controls, who waits in the main queue and whether it is idle for two hours; or what is missing. */
   look: () => attached((T) => {
     try {
       resolveFramework(T, new JavaClass(T, "droidconc.host.Bridge").staticMethod("framework()Ljava/lang/ClassLoader;").call(T));
@@ -20,7 +20,7 @@ rpc.exports = {
       observe(T, {} as Observer);
       const java = resolveState(T);
       const state = new AppState(java, java.queueOf.call(T, java.mainLooper.call(T)) as Ref);
-      return [state.hasControls(T), state.idleUntil(T, state.now(T))];
+      return [state.hasControls(T), state.timers(T).map(({ owner }) => owner), state.idleUntil(T, state.now(T) + 7_200_000)];
     } catch (error) {
       if (error instanceof Thrown) return stackOf(T, error.ref);
       throw error;

@@ -6,6 +6,9 @@ import type { Ref, Thread } from "../jni/thread.js";
 import { classOf, nameOf } from "../run/classes.js";
 import { android, frameworkClass, windows } from "../ui/views.js";
 
+/** From this API level, a queue that shows no messages may still hold some, so a horizon has to be waited out. */
+const HIDDEN_QUEUE = 37;
+
 /** Hidden members are open only to a thread with no Java frames, so this must be called on the driving thread. */
 export function resolveState(T: Thread) {
   const [thread, record, activity, looper, handler, queue, message, view] = [
@@ -84,7 +87,9 @@ export class AppState {
 
   /** Whether nothing in the main queue is due, or will be before `horizon`. */
   idleUntil(T: Thread, horizon: number): boolean {
-    return this.java.isIdle.call(T, this.queue) !== 0 && this.timers(T).every(({ due }) => due >= horizon);
+    if (this.java.isIdle.call(T, this.queue) === 0) return false;
+    const timers = this.timers(T);
+    return android.level >= HIDDEN_QUEUE && timers.length === 0 ? this.now(T) >= horizon : timers.every(({ due }) => due >= horizon);
   }
 
   /** The main queue's messages. An app that targets Android 17 has a queue that shows none. */
