@@ -64,57 +64,74 @@ def kill(process, apk):
     wait_until(lambda: not any(pid in started or bytes(apk) in line for pid, (_, line) in processes().items()))
 
 
+def progress(folder):
+    """The traces saved, and the restarts made."""
+    has_begun = (folder / "summary.json").exists()
+    return (len(traces_in(folder)), api.load(folder).restarts) if has_begun else (0, 0)
+
+
+def await_finding(folder, process):
+    traces, restarts = progress(folder)
+
+    def has_moved():
+        now = progress(folder)
+        return now[0] > traces or now[1] > restarts + 20 or process.poll() is not None
+
+    wait_until(has_moved, 300)
+
+
+def assert_summarises(result, known):
+    crashes = {(each.exception, each.frame, each.line) for each in result.crashes}
+    assert known <= {*result.branches.covered, *result.activities.reached, *crashes} == findings(result.folder)
+    listed = sorted(result.folder / each.trace for each in [*result.tests, *result.crashes])
+    assert listed == sorted(traces_in(result.folder))
+    counts = [count for *_, count in result.growth]
+    assert (counts, counts[-1]) == (sorted(counts), len(result.branches.covered))
+
+
 def test_runs_that_are_killed_at_random_lose_nothing(apk, tmp_path):
     chance, folder, known = Random(1), tmp_path / "run", set()
-    line = [*COMMAND, "explore", apk, "--out", folder, "--resume", "--events", "100000"]
-
-    def restarts():
-        return api.load(folder).restarts if (folder / "summary.json").exists() else 0
-
-    for _ in range(KILLS):
-        before = restarts()
+    # This search restarts, and so saves findings, every few events.
+    line = [*COMMAND, "explore", apk, "-k", "9", "--out", folder, "--resume"]
+    for number in range(KILLS):
         with subprocess.Popen(line, env=ENVIRONMENT, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
             try:
-                # Half die as they start. The others have begun a second life, so they have been saving findings.
-                if chance.random() < 0.5:
-                    wait_until(lambda: restarts() > before or process.poll() is not None, 300)  # noqa: B023
-                time.sleep(chance.uniform(0, 1.2))
+                if number % 3 == 1:
+                    await_finding(folder, process)
+                    time.sleep(chance.uniform(0, 0.2))
+                else:  # Somewhere between its start and its first events.
+                    time.sleep(chance.uniform(0, 2))
             finally:
                 kill(process, apk)
         earlier, known = known, findings(folder)
         assert earlier <= known
     killed = api.load(folder)
-    assert (killed.stopped, bool(known), killed.resumed > 5) == ("running", True, True)
-    assert len(api.report([folder])["branches"]["covered"]) >= len(killed.branches.covered)
-
-    result = api.explore(apk, out=folder, resume=True, events=killed.events + 20 * killed.restarts + 60, shorten=False)
-    assert known <= findings(folder)
-    assert known - {*result.branches.covered, *result.activities.reached} <= {
-        (each.exception, each.frame, each.line) for each in result.crashes
-    }
-    assert killed.events < result.events <= killed.events + 40
-    assert sorted(each.trace for each in [*result.tests, *result.crashes]) == sorted(
-        str(path.relative_to(folder)) for path in traces_in(folder)
-    )
-    counts = [count for *_, count in result.growth]
-    assert (counts, counts[-1]) == (sorted(counts), len(result.branches.covered))
+    assert (killed.stopped, len(traces_in(folder)) > 3, killed.resumed > 5) == ("running", True, True)
+    assert {*api.report([folder])["branches"]["covered"]} >= {*killed.branches.covered}
+    result = api.explore(apk, out=folder, resume=True, events=25)
+    assert (result.strategy, result.stopped, result.restarts) == ("contest", "events", killed.restarts + 1)
+    assert_summarises(result, known)
 
 
 def test_a_run_goes_on_after_a_full_disk(apk, tmp_path, monkeypatch):
+    folder = tmp_path / "run"
+
     def flush(_descriptor):
-        if len(list(tmp_path.glob("run/*/[!.]*.json"))) >= 2:
+        if any(folder.glob("*/[!.]*.json")):
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", flush)
         with pytest.raises(api.InputError, match=r"No space left.*--resume"):
-            api.explore(apk, k=1, shorten=False, out=tmp_path / "run")
-    known = findings(tmp_path / "run")
+            api.explore(apk, events=30, shorten=False, out=folder)
+    known = findings(folder)
     assert known
-    assert not list(tmp_path.rglob("*.partial"))
-    result = api.explore(apk, out=tmp_path / "run", resume=True)
-    assert (result.strategy, result.stopped, result.resumed) == ("contest", "done", 1)
-    assert known < findings(tmp_path / "run")
+    assert not list(folder.rglob("*.partial"))
+    result = api.explore(apk, out=folder, resume=True)
+    assert (result.stopped, result.resumed, result.events + 20 * result.restarts) == ("events", 1, 30)
+    assert_summarises(result, known)
+    again = api.explore(apk, out=folder, resume=True)  # The budget is spent.
+    assert (again.resumed, again.events, again.growth) == (2, result.events, result.growth)
 
 
 @pytest.mark.parametrize(
