@@ -38,10 +38,11 @@ def with_setters(path: Path, chosen: list[Path]) -> list[Path]:
 
 def is_ticked_as(path: Path, setter: Path) -> bool:
     """Whether `setter` only ticked boxes that are already so after `path`, where a second tap would undo that."""
-    boxes = [location for location in setter.changed if location.startswith("widget.")]
-    ticks = [[slot.value if (slot := each.store.get(box)) else None for box in boxes] for each in (path, setter)]
-    is_toggle = bool(boxes) and all(label_of(box).endswith(".checked") for box in boxes)
-    return is_toggle and ticks[0] == ticks[1] and all(setter.step.writes[box].term for box in boxes)
+    writes = {location: write for location, write in setter.step.writes.items() if location.startswith("widget.")}
+    if not writes or not all(label_of(box).endswith(".checked") and write.term for box, write in writes.items()):
+        return False
+    held = {box: each.step.writes[box].new for each in path.prefixes() for box in writes if box in each.step.writes}
+    return all(held.get(box) == write.new for box, write in writes.items())
 
 
 def _branched_on(step: Step) -> set[str]:
