@@ -158,8 +158,9 @@ def test_lanes_share_one_budget(app, tmp_path, strategy):
 def test_a_run_on_two_ray_nodes_outlives_a_worker(demo, tmp_path):
     pytest.importorskip("ray")
     # Ray listens without asking who calls, so it gets a network of its own with only loopback in it. When the process
-    # namespace ends, so do all of Ray's processes.
-    apart = ["bwrap", "--dev-bind", "/", "/", "--proc", "/proc", "--unshare-net", "--unshare-pid", "--die-with-parent"]
+    # namespace ends, so do all of Ray's processes. Under a /proc of bwrap's, a sandbox could not mount its own.
+    apart = ["unshare", "--map-root-user", "--pid", "--fork", "--kill-child", "--mount-proc"]
+    apart += ["bwrap", "--dev-bind", "/", "/", "--unshare-net"]
     root = Path(__file__).parents[1]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(root / "controller"), str(root / "tests")])}
     command = [*apart, sys.executable, "-m", "ray_cluster", demo, tmp_path / "run"]
