@@ -84,7 +84,7 @@ def test_a_search_starts_after_the_login_and_leaks_nothing(app, tmp_path):
 @pytest.mark.parametrize("strategy", ["auto", "crawl", "monkey"])
 def test_no_strategy_touches_what_is_avoided(app, tmp_path, strategy):
     summary = explored(app, tmp_path, make_plan(strategy), 150)
-    assert summary["events"] > 50
+    assert (summary["stopped"], "fixture.bank.Account" in summary["activities"]["reached"]) == ("events", True)
     assert crashes(summary) <= {CRASH}
     assert not leaks(tmp_path)
 
