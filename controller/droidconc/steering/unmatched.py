@@ -20,6 +20,8 @@ class Unmatched:
     def restore(self, earlier: Result) -> None:
         """What matched before a run was resumed has matched, unless the rules have changed."""
         if earlier.summary.get("rules") == self.given:
+            for each in earlier.unmatched:
+                self._seen.get(each.key, set()).add(each.suggestion)
             left = {(each.key, each.rule) for each in earlier.unmatched}
             self.rules = {key: [rule for rule in rules if (key, rule) in left] for key, rules in self.rules.items()}
 
