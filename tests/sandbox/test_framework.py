@@ -34,6 +34,7 @@ JOURNALS = {
     "keys": "false;20",
     "self": "CN=droidconc;true",
     "roots": "false;false;true",
+    "eager": f"thread;{AWAY};Floating create;Floating resume",
     "weekday": "Thursday c",
     "job": "one;two;left 0",
 }

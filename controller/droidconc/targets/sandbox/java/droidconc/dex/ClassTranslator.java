@@ -86,7 +86,8 @@ final class ClassTranslator {
         Annotations.signature(def.getAnnotations()),
         Names.internal(def.getSuperclass()),
         interfaces.stream().map(Names::internal).toArray(String[]::new));
-    out.visitSource(def.getSourceFile(), null);
+    // With no file, the JVM would not print the line.
+    out.visitSource(def.getSourceFile() == null ? "Unknown Source" : def.getSourceFile(), null);
     program.nesting().describe(def.getType(), out);
     Annotations.copy(def.getAnnotations(), type -> out.visitAnnotation(type, true));
 

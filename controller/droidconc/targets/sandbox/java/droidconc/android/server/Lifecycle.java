@@ -10,6 +10,7 @@ import android.os.Binder;
 import android.window.ActivityWindowInfo;
 import com.android.internal.R;
 import droidconc.android.server.ActivityRecord.State;
+import droidconc.runtime.Threads;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -31,6 +32,7 @@ final class Lifecycle {
     if (!scheduled) {
       scheduled = true;
       server.post(() -> {
+        Threads.quiesce(); // On a phone, the app's threads get going while the system is being asked.
         scheduled = false;
         if (step()) {
           server.windows.update();
