@@ -1,5 +1,7 @@
 """Which failures are the app's. The scenarios are in the fixture's Needs.java."""
 
+from dataclasses import replace
+
 import pytest
 
 from droidconc.model.crash import parse_crash
@@ -50,8 +52,18 @@ def test_a_recursion_is_one_crash_wherever_it_ends():
     assert crash("leaf", *["ping", "pong"] * 9).identity == crash(*["pong", "ping"] * 9).identity
 
 
-def test_a_missing_library_is_the_apps_fault_on_a_device():
-    assert environment_cause(parse_crash("crash", "main", "java.lang.UnsatisfiedLinkError: x\n", bool)) is None
+@pytest.mark.parametrize(
+    ("thrown", "cause"),
+    [
+        ("java.lang.UnsatisfiedLinkError: x", "no native library"),
+        ("a.Resources$NotFoundException: Font resource ID #0x7f01 could not be retrieved.", "no downloadable fonts"),
+        ("java.lang.NoClassDefFoundError: com/google/android/maps/MapActivity", "a part of Android is missing"),
+        ("java.lang.NoClassDefFoundError: org/shop/android/Cart", None),
+    ],
+)
+def test_what_the_sandbox_lacks_is_the_apps_fault_on_a_device(thrown, cause):
+    crash = parse_crash("crash", "main", f"{thrown}\n", bool)
+    assert (environment_cause(crash), environment_cause(replace(crash, is_sandboxed=True))) == (None, cause)
 
 
 def test_a_deadlock_that_takes_the_process_with_it_is_a_hang(phone):

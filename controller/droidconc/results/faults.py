@@ -36,6 +36,7 @@ _IN_THE_SANDBOX = {
         r"com\.google\.android\.gms\.[\w.$]*(?:NotAvailable|Repairable|Api|Loading)Exception",
         r".*(?:CameraUpdateFactory|IBitmapDescriptorFactory) is not initialized",
     ),
+    "no downloadable fonts": r"NotFoundException: Font resource ID \S+ could not be retrieved",
     "no camera": _from(r"android\.hardware\.(?:Camera|camera2)\b"),
     "no codec or sound effect": _from(
         r"android\.media\.(?:Media(?:Codec|Drm|Extractor|Muxer)|CamcorderProfile|audiofx)\b"
