@@ -35,6 +35,7 @@ JOURNALS = {
     "self": "CN=droidconc;true",
     "roots": "false;false;true",
     "eager": f"thread;{AWAY};Floating create;Floating resume",
+    "process": "fixture.platform;true false",
     "weekday": "Thursday c",
     "job": "one;two;left 0",
 }

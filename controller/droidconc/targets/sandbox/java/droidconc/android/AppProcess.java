@@ -73,6 +73,7 @@ public final class AppProcess {
     Hidden.call(thread, "attach", false, 0L);
     Hidden.set(ActivityThread.class, "sMainThreadHandler", thread.getHandler());
     adaptTo(info.targetSdkVersion);
+    Hidden.set(android.os.Process.class, "sArgV0", app.name());
     DdmHandleAppName.setAppName(app.name(), app.name(), 0);
 
     Object data = Hidden.create(Hidden.type("android.app.ActivityThread$AppBindData"));

@@ -1,26 +1,43 @@
 package droidconc.android.server;
 
-import java.util.Arrays;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 
-/** Changes of the framework's behaviour that apply only to apps that target a recent level. */
+/** Changes of the framework's behaviour that apply only to apps that target a recent level. Its jar lists them. */
 public final class CompatChanges {
-  /** Each change's id, and the first target level at which it applies. */
-  private static final long[][] SINCE = {
-    {160794467L, 31}, // A pending intent must say whether it is mutable.
-    {236704164L, 34}, // A mutable pending intent must be explicit.
-    {147798919L, 30}, // Text toasts have no view.
-    {150939131L, 30}, // A content observer is told flags.
-    {171317480L, 31}, // Exact alarms need a permission.
-    {309578419L, 35}, // Windows reach from edge to edge.
-    {151861875L, 35}, // The configuration's size includes the system bars.
-    {326900741L, 35}, // Text is measured by its bounds.
-    {63938206L, 35}, // A text view's width comes from its glyphs' bounds.
-    {303326708L, 35}, // A line's least height depends on the locale.
-  };
+  /** By each change's id, the first target level at which it applies. */
+  private static final Map<Long, Integer> SINCE = read();
 
   private CompatChanges() {}
 
   public static long[] disabledFor(int targetSdk) {
-    return Arrays.stream(SINCE).filter(change -> targetSdk < change[1]).mapToLong(change -> change[0]).sorted().toArray();
+    return SINCE.entrySet().stream().filter(change -> targetSdk < change.getValue()).mapToLong(Map.Entry::getKey).sorted().toArray();
+  }
+
+  private static Map<Long, Integer> read() {
+    Pattern element = Pattern.compile("<compat-change((?: \\w+=\"[^\"]*\")+)");
+    Pattern attribute = Pattern.compile("(\\w+)=\"([^\"]*)\"");
+    Map<Long, Integer> since = new HashMap<>();
+    try (ZipFile jar = new ZipFile(System.getProperty("droidconc.framework"))) {
+      for (ZipEntry entry : jar.stream().filter(entry -> entry.getName().endsWith("_compat_config.xml")).toList()) {
+        String text = new String(jar.getInputStream(entry).readAllBytes(), StandardCharsets.UTF_8);
+        for (MatchResult found : element.matcher(text).results().toList()) {
+          Map<String, String> change = new HashMap<>(Map.of("enableAfterTargetSdk", "-1", "enableSinceTargetSdk", "0"));
+          attribute.matcher(found.group(1)).results().forEach(pair -> change.put(pair.group(1), pair.group(2)));
+          int level = Math.max(Integer.parseInt(change.get("enableAfterTargetSdk")) + 1, Integer.parseInt(change.get("enableSinceTargetSdk")));
+          since.put(Long.valueOf(change.get("id")), "true".equals(change.get("disabled")) ? Integer.MAX_VALUE : level);
+        }
+      }
+    } catch (IOException error) {
+      throw new UncheckedIOException(error);
+    }
+    return since;
   }
 }
