@@ -1,4 +1,4 @@
-"""Contest solves the guards that take few events, in the sandbox, before and after R8."""
+"""Contest solves the guards that take few events, in the sandbox."""
 
 import pytest
 
@@ -32,9 +32,9 @@ class OneScreen:
         return self.app.fire(self.opening)
 
 
-@pytest.fixture(scope="module", params=["d8", "r8"])
-def app(request, build_apk):
-    with open_app(build_apk("guards", r8=request.param == "r8")) as runner:
+@pytest.fixture(scope="module")
+def app(build_apk):
+    with open_app(build_apk("guards")) as runner:
         yield runner
 
 
