@@ -9,11 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from droidconc.explore.auto import Auto
 from droidconc.model.evaluate import evaluate
 from droidconc.model.event import PARAMETERS
 from droidconc.model.expr import apply, const, var
 from droidconc.model.step import Step, Write
 from droidconc.reach.estimates import Estimates
+from droidconc.reach.frontier import Frontier
 from droidconc.reach.goals import goals_for
 from droidconc.reach.locations import branch_target
 from droidconc.reach.names import Names
@@ -21,7 +23,7 @@ from droidconc.reach.search import HEURISTICS, Effort, Search
 from droidconc.reach.solving import Solving
 from droidconc.reach.store import load_model, save_model
 from droidconc.reach.terms import rewrite
-from droidconc.runner.budget import BudgetSpentError
+from droidconc.runner.budget import BudgetSpentError, MeteredRunner
 from screen_apps import TAX_CALCULATOR, ScreenApp, add, enter, go, names, when
 from while_programs import random_program
 
@@ -112,6 +114,18 @@ def test_what_ran_from_an_assumed_state_is_never_reported():
     assert "deeper:taken" in collider.model.passing
     assert app.observed == {"never:not"}
     assert (pursuit.events, pursuit.is_exhausted) == (None, True)
+
+
+def test_auto_turns_to_collider_for_a_code_that_no_single_event_gets_nearer_to():
+    keys = {str(digit): enter("code", digit) for digit in range(1, 10)}
+    app = ScreenApp([{**keys, "clear": ("set", "code", 0), "ok": when("open", ("eq", "code", 829_417))}], events=600)
+    runner = MeteredRunner(app, app.budget, lambda: None)
+    auto = Auto(runner, app.choices, ["open:taken", "open:not"], Random(0), lambda path: app.observe((), path.step))
+    auto.planner = frontier = Frontier(auto.walk, app.arms, app.check)
+    with suppress(BudgetSpentError):
+        auto.search()
+    assert ("open:taken" in app.observed, frontier.gained, app.assumed) == (True, 1, 0)
+    assert 7 <= frontier.spent < 60
 
 
 def _summarised(screens):

@@ -19,6 +19,7 @@ from droidconc.reach.recorder import Assume, Recorder, trail_of
 from droidconc.reach.search import HEURISTICS
 from droidconc.reach.summariser import Summariser
 from droidconc.reach.summary import Arms
+from droidconc.reach.variations import Variations
 from droidconc.runner.protocol import Runner
 
 _FIRST_ALLOWANCE, _LAST_ALLOWANCE = 100, 800  # The events that each phase of a round may spend. It doubles.
@@ -68,6 +69,7 @@ class Collider:
         self._auto = Auto(runner, choices, branches, Random(seed), lambda _: None)
         self._auto.planner = self
         self._pursuer = Pursuer(self._recorder, self._auto.walk, setting.arms, setting.check, heuristics)
+        self._variations = Variations(self._pursuer, Random(seed))
         apart: Walk = Walk(runner, choices, "state", lambda _: self._recorder.hear(apart))
         self._summariser = Summariser(self._recorder, apart, setting.arms, self._pursuer.solving)
         self._allowance = 0
@@ -128,6 +130,9 @@ class Collider:
             if not self._open:
                 break
             leads = list(self._setting.leads(each.target for each in self._open))
+            with self._timed("exploring"):
+                missed = [*(each.target.location for each in self._open), *leads]
+                self._variations.work((each for each in missed if each not in self.covered), allowance // 2)
             self._summariser.wanted = {*leads, *(place for each in self._open for place in each.target.evidence)}
             with self._timed("summarising"):
                 is_summarised = self._is_helper or self._summariser.work(allowance)

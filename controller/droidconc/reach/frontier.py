@@ -20,7 +20,7 @@ from droidconc.runner.budget import RESTART_COST
 
 _MAX_SUMMARIES = 2000  # The model is then learnt anew, which bounds its memory.
 _STALL = 60  # Events without a new branch.
-_SHARE = 0.2  # Of the budget spent so far, for sequences that gain nothing.
+_SHARE = 0.04  # Of the budget spent so far, for sequences that gain nothing.
 _ITERATIONS_PER_EVENT = 0.5  # It bounds the time spent searching, in a way that is the same on any machine.
 
 

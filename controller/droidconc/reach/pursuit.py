@@ -1,5 +1,6 @@
 """The search for one target, with the concrete validation of what it proposes."""
 
+import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -14,12 +15,13 @@ from droidconc.reach.recorder import Recorder
 from droidconc.reach.search import HEURISTICS, Effort, Search
 from droidconc.reach.sequences import Candidate
 from droidconc.reach.solving import Solving
-from droidconc.reach.summary import Arms
+from droidconc.reach.summary import Arms, Present, Witness
 
 _FIRST_ITERATIONS = 60
 _MAX_SEARCHES = 5  # Each may take twice as many iterations as the one before.
 _VALIDATIONS = 2  # In one search. A failure teaches the model something, so searching again beats going on.
 _MAX_FAILURES = 6
+_FIRST_PREFIX = 10  # The most events that a first search may replay ahead of its own. It doubles with each search.
 
 
 @dataclass(eq=False)
@@ -71,13 +73,18 @@ class Pursuer:
         pursuit.model_size = len(model.summaries)
         pursuit.needs = " and ".join(map(formula, goals[0].conditions[-2:]))[:300]
         iterations = _FIRST_ITERATIONS << min(pursuit.searches + 3 * (pursuit.events is not None), _MAX_SEARCHES - 1)
+        longest = _FIRST_PREFIX << pursuit.searches if pursuit.searches < _MAX_SEARCHES - 1 else math.inf
+        is_put_off = False
         pursuit.searches += 1
         present = self.recorder.present if pursuit.events is None else None
-        search = Search(self._estimates(len(model.summaries)), self.solving, self.heuristics, pursuit.effort, present)
+        search = self.search(pursuit.effort, present)
         search.reuses_witnesses = pursuit.events is None
         known, validations, gave_up = pursuit.events, 0, self.solving.gave_up
         for candidate in search.candidates(goals, iterations, self.check):
             if known is not None and candidate.length > len(known):
+                continue
+            if len(candidate.prefix.events) > longest and not self.recorder.is_at(candidate.prefix):
+                is_put_off = True
                 continue
             spelt = _spelt(candidate)
             if any(spelt[: len(start)] == start for start in pursuit.failed):
@@ -87,16 +94,23 @@ class Pursuer:
                 pursuit.is_direct = not candidate.prefix.events
                 pursuit.anchors = sum(move.role == "anchor" for move in candidate.moves)
                 return True
-            if (validations := validations + 1) == _VALIDATIONS:
+            if (validations := validations + 1) >= min(pursuit.searches, _VALIDATIONS):
                 break
-        pursuit.is_exhausted, pursuit.gave_up = search.is_exhausted, self.solving.gave_up > gave_up
+        pursuit.is_exhausted, pursuit.gave_up = search.is_exhausted and not is_put_off, self.solving.gave_up > gave_up
         return False
+
+    def search(self, effort: Effort, present: Present | None) -> Search:
+        estimates = self._estimates(len(self.recorder.model.summaries))
+        return Search(estimates, self.solving, self.heuristics, effort, present)
+
+    def go_to(self, prefix: Witness) -> None:
+        if not self.recorder.is_at(prefix):
+            self.walk.restart()
+            self.recorder.repeat(prefix)
 
     def _validate(self, candidate: Candidate, pursuit: Pursuit) -> bool:
         recorder, evidence = self.recorder, pursuit.target.evidence
-        if not (recorder.present and recorder.events == candidate.prefix.events):
-            self.walk.restart()
-            recorder.repeat(candidate.prefix)
+        self.go_to(candidate.prefix)
         ran = 0
         astray = None
         for summary, _, parameters in candidate.moves:

@@ -64,6 +64,9 @@ class Recorder:
         is_usable = self.is_genuine and self.state != ENDED and len(self.events) <= _LONGEST_PRESENT
         return Present(self.state, self._so_far) if is_usable else None
 
+    def is_at(self, witness: Witness) -> bool:
+        return self.present is not None and self.events == witness.events
+
     def hear(self, walk: Walk) -> None:
         """A walk's observer has to call this, after the launch and after each event."""
         self._walk, path = walk, walk.path
@@ -138,7 +141,8 @@ class Recorder:
         closes = len(self._places) - len(stack)
         if closes <= 0 or not self._walk.offered:
             return Turn(opens=closes < 0)
-        has_returned = self._places[len(stack) - 1] == stack[-1].place
+        left, now = self._places[len(stack) - 1], stack[-1].place
+        has_returned = (left.activity, left.is_dialog) == (now.activity, now.is_dialog)
         return Turn(closes=closes, reveals=self._so_far.behind[closes - 1] if has_returned else "")
 
     def _take_in(self, step: Step) -> tuple[dict[Expr, Expr], dict[Expr, Value], frozenset[str], dict[str, Write]]:
