@@ -34,7 +34,7 @@ def droidconc(*words):
 
 
 def reach(apk, out, *words):
-    result = droidconc("reach", apk, *words, "--out", out, "--json")
+    result = droidconc("reach", apk, *words, "--no-minimize", "--out", out, "--json")
     assert result.stdout, result.stderr
     return result.returncode, json.loads(result.stdout)
 

@@ -20,6 +20,7 @@ from droidconc.reach.search import HEURISTICS
 from droidconc.reach.summariser import Summariser
 from droidconc.reach.summary import Arms
 from droidconc.reach.variations import Variations
+from droidconc.runner.budget import RESTART_COST
 from droidconc.runner.protocol import Runner
 
 _FIRST_ALLOWANCE, _LAST_ALLOWANCE = 100, 800  # The events that each phase of a round may spend. It doubles.
@@ -103,13 +104,13 @@ class Collider:
         return next(iter(self._watching.get(branch, ())), None) or self._stones.get(branch)
 
     def explore(self, events: int) -> None:
-        self._allowance = events
+        self._allowance = events + RESTART_COST
         with self._timed("exploring"), suppress(_AllowanceSpentError):
             self._auto.search()
 
     def hear(self) -> None:
         self._recorder.hear(self._auto.walk)
-        self._allowance -= 1
+        self._allowance -= 1 if len(self._auto.walk.path) else RESTART_COST
 
     def attempt(self) -> bool:
         """As auto's Planner, it only ends the exploring."""
@@ -175,8 +176,10 @@ class Collider:
 
     def _pursue_targets(self) -> None:
         with self._timed("searching"):
-            for pursuit in self._open:
-                if pursuit.events is None:
+            # Sequences that go astray must leave the other phases their turn.
+            self._allowance = _LAST_ALLOWANCE // 4
+            for pursuit in sorted(self._open, key=lambda each: each.searches):
+                if pursuit.events is None and self._allowance > 0:
                     self._pursuer.pursue(pursuit)
             for pursuit in self.pursuits:
                 is_stumbled_on = pursuit.events and not pursuit.is_direct and not pursuit.is_confirmed
