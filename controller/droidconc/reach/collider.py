@@ -27,6 +27,7 @@ _FIRST_ALLOWANCE, _LAST_ALLOWANCE = 100, 800  # The events that each phase of a 
 _IDLE_ROUNDS = 3  # It stops after this many in a row that learn nothing.
 _STONES = 20  # In a round.
 _MAX_REFUTATIONS = 3
+_SHORTENINGS = 3
 
 
 class Setting(Protocol):
@@ -181,7 +182,8 @@ class Collider:
             for pursuit in sorted(self._open, key=lambda each: each.searches):
                 if pursuit.events is None and self._allowance > 0:
                     self._pursuer.pursue(pursuit)
-            for pursuit in self.pursuits:
+            # A sequence that goes astray teaches the model what the next one has to allow for.
+            for pursuit in self.pursuits * _SHORTENINGS:
                 is_stumbled_on = pursuit.events and not pursuit.is_direct and not pursuit.is_confirmed
                 if is_stumbled_on and pursuit.target.location in self.shortens:
                     pursuit.model_size = 0
