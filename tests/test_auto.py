@@ -46,8 +46,7 @@ def test_pages_of_one_activity_are_a_stack_until_back_shows_otherwise():
     second, back, _ = screen(model, "Tabs", "back", "two")
     gone, *_ = screen(model, "")
     assert dict(model.routes([first, second]))[first] == (back,)
-    for _ in range(2):
-        model.judge_back([first, second], gone)
+    model.judge_back([first, second], gone)
     assert first not in dict(model.routes([first, second]))
 
 

@@ -39,8 +39,8 @@ def _deepest_classic(apk: Path, largest: int, seconds: float) -> dict[str, Any]:
     """Each further k is expected to multiply the time as the last one did the paths."""
     for bound in range(min(2, largest), largest + 1):
         run = droidconc("explore", apk, "--strategy", "classic", "-k", bound, "--time", "24h")
-        *_, shorter, longest = [1, *run["paths"]]
-        if run["seconds"] * longest / shorter > seconds:
+        paths = [1, *run["paths"]]
+        if run["seconds"] * paths[-1] / paths[-2] > seconds:
             break
     return run
 

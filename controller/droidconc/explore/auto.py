@@ -148,7 +148,7 @@ class Auto:
     def _worth(self, action: Action, reason: Reason, forecast: Forecast | None, *, is_here: bool) -> float:
         walk = self.walk
         worth = self.prospects.chance(action, reason, forecast) * (1 + self._chance.random() / 5)
-        if not (forecast and forecast.site):  # Otherwise the site has a budget of its own.
+        if not (forecast and forecast.site) and reason is not Motive.UNFOLDING:  # Those have budgets of their own.
             worth = min(worth, 2 / (1 + self._futile.get(action, 0)) ** 2)
         if not is_here:
             worth /= 3 ** (self._misses.get(action, 0) + self._misses.get(kin_of(action), 0) / 2)

@@ -5,6 +5,7 @@ chance is learnt from how that reason has paid off for the action, for its famil
 the one before.
 """
 
+import re
 from collections import Counter
 from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, field
@@ -16,11 +17,13 @@ from droidconc.explore.forecast import Forecast, Omen
 from droidconc.explore.path import Path
 from droidconc.explore.roles import PRIORS, role_of
 from droidconc.model.event import ANYWHERE
+from droidconc.model.screen import Screen, Trait
 from droidconc.model.step import LIBRARY, Step
 
 
 class Motive(StrEnum):
     NEW = "it has not been tried"
+    UNFOLDING = "it has just shown what was never seen, as Next does in a wizard"
     SCREEN = "the screen holds something else"
     STORAGE = "storage has changed"
     AGAIN = "nothing is known to have changed"
@@ -34,11 +37,13 @@ _PRIORS: dict[Reason, float] = {
     Omen.NEARER: 0.2,
     Omen.NEW_PATH: 0.2,
     Omen.FAILED_CHECK: 0.1,
+    Motive.UNFOLDING: 1.5,  # Above all else, since another event would undo the progress.
     Motive.SCREEN: 0.12,
     Motive.STORAGE: 0.1,
     Motive.AGAIN: 0.02,
 }
 _STORAGE = "storage"
+_MOST_UNFOLDINGS = 12
 _NEARING = 60  # The events spent on coming nearer to missed arms after which that is worth half as much.
 # The gains from an event that covers no branch, but finds new things to try, or runs code that no sibling ran.
 _NEW_KIN, _NEW_SIBLING, _NEW_BEHAVIOUR = 0.6, 0.1, 0.15
@@ -53,6 +58,7 @@ class _History:
     reads_library: bool = False
     contents: set[str] = field(default_factory=set)  # The digests of the screens on which it was fired.
     sites: set[str] = field(default_factory=set)  # The branches that it has run into which still lack an arm.
+    unfoldings: int = 0
     acts: bool = False  # Whether it ever ran the app's code or changed anything.
 
 
@@ -69,6 +75,8 @@ class Prospects:
         self._tries: Counter[Hashable] = Counter()
         self._gains: dict[Hashable, float] = {}
         self._hits: Counter[str] = Counter()  # How many events have run into each site that lacks an arm.
+        self._wordings: set[int] = set()
+        self._unfolding: Action | None = None
         self._stored = self._time = self._nearing = 0
 
     def is_open(self, site: str) -> bool:
@@ -102,6 +110,8 @@ class Prospects:
         history = self._histories.get(action)
         if history is None:
             return Motive.NEW
+        if content is not None and action == self._unfolding:
+            return Motive.UNFOLDING
         if forecast is not None:
             return forecast.omen
         is_local = content is not None and action.family.kind not in ANYWHERE
@@ -112,6 +122,8 @@ class Prospects:
     def chance(self, action: Action, reason: Reason, forecast: Forecast | None) -> float:
         if forecast is not None and reason is Omen.NEARER:  # It has a budget of its own.
             return _PRIORS[reason] / (1 + forecast.repeats / 12) / (1 + self._nearing / _NEARING)
+        if reason is Motive.UNFOLDING:
+            return _PRIORS[reason]
         prior = PRIORS[self._roles[action]] if reason is Motive.NEW else _PRIORS[reason]
         estimate = prior
         for level, weight in self._levels(reason, action):
@@ -149,6 +161,11 @@ class Prospects:
         history.contents.add(content)
         history.sites = {site for site in history.sites if self._missing[site]} | sites
         history.acts |= bool(step.entries or _STORAGE in step.writes)
+        wording = _wording(step.screen)
+        unfolds = wording not in self._wordings and _is_onward(action) and history.unfoldings < _MOST_UNFOLDINGS
+        self._wordings.add(wording)
+        self._unfolding = action if unfolds and self._roles[action] == "button" else None
+        history.unfoldings += unfolds
         if _STORAGE in step.writes:
             self._stored = self._time
 
@@ -158,6 +175,19 @@ class Prospects:
     def _levels(self, reason: Reason, action: Action) -> list[tuple[Hashable, int]]:
         """Each with the number of tries that its prior counts as."""
         return [((reason, self._roles[action]), 8), ((reason, kin_of(action)), 2), ((reason, action), 1)]
+
+
+def _is_onward(action: Action) -> bool:
+    """The keys of a keypad change the screen without end too."""
+    return not (len(action.label) == 1 and action.label.isalnum())
+
+
+def _wording(screen: Screen) -> int:
+    """Its words, but for numbers and typed text; and which page each group shows, as a page may be a picture."""
+    words = (each.text for each in screen.widgets if each.text and not each.entry)
+    shown = ([Trait.VISIBLE in child.traits for child in each.children] for each in screen.widgets)
+    pages = ((len(flags), flags.index(True)) for flags in shown if flags.count(True) == 1)
+    return hash(frozenset([*(re.sub(r"\W*\d\W*", "", text) for text in words), *pages]))
 
 
 def _site(branch: str) -> str:

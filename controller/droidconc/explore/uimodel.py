@@ -8,7 +8,7 @@ from droidconc.explore.actions import Action
 from droidconc.model.event import ANYWHERE
 from droidconc.model.place import Place
 
-_WRONG_GUESSES = 2  # That back leads to the page before, by which they may outnumber the right ones in an activity.
+_WRONG_GUESSES = 1  # That back leads to the page before, by which they may outnumber the right ones in an activity.
 
 
 @dataclass(eq=False)
@@ -46,10 +46,13 @@ class UiModel:
         offered = tuple(actions)
         return self.states.setdefault(frozenset(offered), State(self.page_of(place), offered))
 
-    def learn(self, source: State, action: Action, result: State | None, *, returned: bool) -> None:
-        # A form that turns its input down once is still the way on.
+    def learn(
+        self, source: State, action: Action, result: State | None, *, returned: bool, turned: bool = False
+    ) -> None:
+        """`returned` says that it closed its screen, and `turned` that it changed the layout."""
+        # A form that turns its input down once is still the way on, and so is a wizard that only turns a page.
         if result is source and source.leads.get(action, source) is not source and action not in source.refused:
-            source.refused.add(action)
+            source.refused.update([] if turned else [action])
             return
         source.refused.discard(action)
         source.leads[action] = result

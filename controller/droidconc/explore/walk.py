@@ -15,6 +15,7 @@ from droidconc.runner.protocol import Mode, Runner
 
 MAX_LENGTH = 400  # A life ends after this many events, which bounds the memory used and the length of a test.
 _ROUTE_ATTEMPTS = 3
+_MOST_TURNS = 12  # Of the pages of a wizard, which are all one state.
 # It also ends after this many events in a row that each took this long, and longer than a restart. A thread is then
 # at some endless work, such as copying a folder into itself.
 _SLOW_EVENTS, _SLOW_SECONDS = 4, 1
@@ -62,6 +63,10 @@ class Walk:
     def is_over(self) -> bool:
         return not self.offered or len(self.path) >= MAX_LENGTH or self._slow >= _SLOW_EVENTS
 
+    @property
+    def _has_turned(self) -> bool:
+        return self.path.parent is not None and self.path.step.screen.layout != self.path.parent.step.screen.layout
+
     def restart(self) -> None:
         self.taken, self._slow, started = [], 0, time.monotonic()
         self.home = self._arrive(Path(self._runner.restart(self.mode)))
@@ -79,7 +84,7 @@ class Walk:
             self.model.judge_back(self.stack, state)
         returned = self._stack_up(state, event.kind)
         self.taken.append(action)
-        self.model.learn(source, action, state if self.offered else None, returned=returned)
+        self.model.learn(source, action, state if self.offered else None, returned=returned, turned=self._has_turned)
         self._observe(self.path)
 
     def go_to(self, action: Action, longest: int, spared: Collection[Action] = ()) -> bool:
@@ -93,7 +98,11 @@ class Walk:
             for each in route:
                 if action in self.offered or not self.prepare(each, spared):
                     break
-                self.take(each)
+                source = self.state
+                for _ in range(_MOST_TURNS):
+                    self.take(each)
+                    if self.state is not source or not self._has_turned:
+                        break
         return action in self.offered
 
     def prepare(self, action: Action, spared: Collection[Action]) -> bool:
