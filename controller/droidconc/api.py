@@ -23,6 +23,7 @@ from droidconc.minimize.session import Method
 from droidconc.pool.opening import open_lanes, open_pool
 from droidconc.pool.recipe import Recipe
 from droidconc.reach import command as reaching
+from droidconc.reach.frontier import frontier_for
 from droidconc.reach.search import HEURISTICS
 from droidconc.report.command import write_report
 from droidconc.results import replay as replaying
@@ -95,7 +96,7 @@ def explore(
     if plan.is_exhaustive:
         job.need_restarts(plan.strategy)
     with job.open() as runner, _reporting(run := job.run(runner, plan.strategy)), watch(run):
-        strategies.explore(run, plan)
+        strategies.explore(run, plan, frontier_for)
     return _concluded(run.folder)
 
 
