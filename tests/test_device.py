@@ -190,9 +190,10 @@ def test_a_slow_splash_is_outlasted_and_another_app_is_left(lab, files):
 def test_code_in_a_split_is_found(lab, build_apk):
     installed = lab.data / "app" / APP
     with ZipFile(build_apk("vault")) as whole:
-        for name, entry in [("base.apk", "AndroidManifest.xml"), ("split_feature.apk", "classes.dex")]:
+        for name, code in [("base.apk", []), ("split_feature.apk", ["classes.dex"])]:
             with ZipFile(installed / name, "w") as part:
-                part.writestr(entry, whole.read(entry))
+                for entry in ["AndroidManifest.xml", *code]:
+                    part.writestr(entry, whole.read(entry))
     assert any("Vault;->open()" in branch for branch in replay(lab, [OPEN])["branches"]["covered"])
 
 

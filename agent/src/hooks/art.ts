@@ -47,9 +47,24 @@ export class ArtHooks implements Hooks {
     this.art = new ArtRuntime(this.loaderOf.id);
   }
 
-  enable(_T: Thread, on: boolean): void {
+  /**
+   * The bridge copies each hooked method, and tells the copy where its class has moved as a collection ends. It starts
+   * to do so with its first hook, which is too late for a collection that is under way. So the first hook is a dummy, on
+   * an abstract method, and a collection of our own outlasts any other.
+   */
+  private prime(T: Thread): void {
+    const dummy = makeMethodMangler(new JavaClass(T, "java.io.Flushable").method("flush()V").id);
+    dummy.replace(NULL, true, [], this.art.vm, this.art.api);
+    dummy.revert(this.art.vm);
+    this.retired.push(dummy);
+    Interceptor.flush();
+    const runtime = new JavaClass(T, "java.lang.Runtime");
+    runtime.method("gc()V").call(T, runtime.staticMethod("getRuntime()Ljava/lang/Runtime;").call(T));
+  }
+
+  enable(T: Thread, on: boolean): void {
     if (on === this.listeners.length > 0) return;
-    if (on) this.install();
+    if (on) this.install(T);
     else this.remove();
   }
 
@@ -79,7 +94,8 @@ export class ArtHooks implements Hooks {
     revertGlobalPatches();
   }
 
-  private install(): void {
+  private install(T: Thread): void {
+    this.prime(T);
     const hookLoaded = () => this.art.visitClasses((type) => this.hookClass(type));
     this.listeners = this.art.listen({
       initialising: (type) => this.initialising(type),
