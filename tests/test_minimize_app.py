@@ -174,7 +174,7 @@ def test_a_crash_is_shortened_as_it_is_found_if_time_allows(app, tmp_path, monke
 
     summary = run.perform(search)
     assert summary["crashes"][0]["length"] < summary["crashes"][0]["original_length"]
-    assert len(restarts) <= limit + 5 + 1
+    assert len(restarts) <= limit + 5 + 2  # Overtime, the run under way, and the one for screenshots.
 
 
 def test_the_commands(demo, tmp_path):

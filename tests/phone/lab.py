@@ -134,10 +134,11 @@ class Lab(Computer):
         readable = {"/usr": "/usr", "/etc": "/etc", cache_folder(): cache_folder()}
         readable |= {self.folder / "system/bin": "/system/bin", art: "/system/art"}
         readable[parts.framework()] = "/system/framework.jar"
-        options = [word for source, place in readable.items() for word in ("--ro-bind", source, place)]
+        options = ["--tmpfs", "/tmp"]  # First, since the cache may lie in it.
+        options += [word for source, place in readable.items() for word in ("--ro-bind", source, place)]
         options += [word for name in ("bin", "lib", "lib64") for word in ("--symlink", f"usr/{name}", f"/{name}")]
         options += ["--bind", self.data, "/data", "--bind", self.state, "/phone", "--bind", "/proc", "/proc"]
-        options += ["--dev", "/dev", "--tmpfs", "/tmp", "--chdir", "/", "--cap-add", "ALL", "--seccomp", "0"]
+        options += ["--dev", "/dev", "--chdir", "/", "--cap-add", "ALL", "--seccomp", "0"]
         loader = ["/lib64/ld-linux-x86-64.so.2", "--library-path", os.pathsep.join(map(str, self._libraries))]
         command = self.command("bwrap", *options, *loader, next(self._tools.glob("usr/**/*bin/adbd")))
         with rules.open() as stdin, (self.folder / "adbd.log").open("w") as log:
