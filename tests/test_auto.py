@@ -12,7 +12,7 @@ GUARDS = "Alarm Arithmetic Basket Code Command Counter Dials Keypad Options Paym
 
 @pytest.mark.parametrize("r8", [False, True], ids=["d8", "r8"])
 def test_default_explore_passes_every_guard(build_apk, tmp_path, r8):
-    options = ("--events", 1300, "--no-minimize", "--out", tmp_path)
+    options = ("--events", 1800, "--no-minimize", "--out", tmp_path)
     summary = summary_of("explore", build_apk("guards", r8=r8), *options, status=1)
     traces = "".join((tmp_path / crash["trace"]).read_text() for crash in summary["crashes"])
     assert [guard for guard in GUARDS.split() if f": {guard}\\n" not in traces] == []

@@ -2,11 +2,11 @@
 
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from cli_support import refusal, summary_of
-from conftest import FIXTURES
 from droidconc.cache import cached
 from droidconc.dex.apk import open_apk
 from droidconc.dex.mapping import Mapping, load_mapping
@@ -19,7 +19,7 @@ from droidconc.results.trace import load_trace
 from scripts.build import apk, products
 from scripts.build.stamps import RECIPES, fingerprint
 
-APP = FIXTURES / "apps/minified"
+APP = Path(__file__).parent / "fixtures/apps/minified"
 
 
 @pytest.fixture(scope="module")

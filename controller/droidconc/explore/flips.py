@@ -17,7 +17,7 @@ _OPPOSITE = {"taken": "not", "not": "taken", "ok": "fails", "fails": "ok"}
 _ATTEMPTS = 3  # At one arm, each from another run.
 _UNSOLVED = 12  # At one site, that the solver turns down. They cost time, but no events.
 _REPEATS = 3  # How often the events that feed an unsolvable branch are doubled.
-_PREMISES_DROPPED = 6
+_PREMISES_TRIED = 12
 _ITERATIONS = 24  # Of a loop, whose branches count apart: a code is checked a character at a time.
 _VALUES = 24  # Of an index or a switch.
 _LONGEST_ROUTE = 8
@@ -28,7 +28,7 @@ class Tactic(IntEnum):
     """The best first."""
 
     SOLVE = 0  # For an arm that nothing has taken.
-    RELAX = 1  # It had no solution, so one decision of an earlier event is left to go either way.
+    RELAX = 1  # It had no solution, so the decisions of earlier events that stand in its way are let go.
     REPEAT = 2  # Or more of the events that fed it may help, as with a sum over a list.
     AFRESH = 3  # The solution failed, perhaps because of what earlier events left behind.
     VARY = 4  # Only for a new way round a loop, or a new index.
@@ -107,7 +107,9 @@ class Flips:
             known = set(self._seen[key])
             # Events that were repeated have piled something up, which would add to the solution.
             is_piled = len({flip.actions[len(each) - 1] for each in chosen}) < len(chosen)
-            if flip.tactic is Tactic.AFRESH or (flip.tactic is Tactic.SOLVE and is_piled and self._attempts[key]):
+            is_retry = flip.tactic is Tactic.RELAX and self._uses[key[0], Tactic.RELAX] == _REPEATS
+            is_retry |= flip.tactic is Tactic.SOLVE and is_piled and self._attempts[key] > 0
+            if flip.tactic is Tactic.AFRESH or is_retry:
                 walk.restart()
             self._go_through(walk, flip, with_setters(path, chosen), model)
             if flip.tactic is Tactic.SOLVE and self._seen[key].keys() == known:
@@ -117,6 +119,8 @@ class Flips:
             self._attempts[key] += is_missed and flip.tactic is not Tactic.RELAX
             if is_missed and flip.tactic is Tactic.SOLVE and len(chosen) > 2 and self._attempts[key] > 1:
                 self._retry(flip, Tactic.AFRESH, 1)
+            if is_missed and flip.tactic is Tactic.RELAX and "!" in key[0]:  # A crash is worth another try.
+                self._retry(flip, Tactic.RELAX, _REPEATS)
         elif flip.tactic is not Tactic.RELAX:
             self._unsolved[key[0]] += 1
             self._hopeless.add(flip.shape)
@@ -145,12 +149,14 @@ class Flips:
                 model = self._solver.solve(kept, goals, path.inputs)
             return model
         timeouts = self._solver.timeouts
-        for dropped in [each for each in premises if each.variables & last.variables][-_PREMISES_DROPPED:]:
-            kept = [each for each in premises if each is not dropped]
-            model = self._solver.solve([*holding, *kept], goals, path.inputs)
-            if model is not None or self._solver.timeouts > timeouts:
-                return model
-        return None
+        model = self._solver.solve(holding, goals, path.inputs)
+        # The earlier a decision, the likelier that it is a check which any input has to pass.
+        for premise in [each for each in dict.fromkeys(premises) if each.variables & last.variables][:_PREMISES_TRIED]:
+            if model is None or self._solver.timeouts > timeouts:
+                break
+            if (stricter := self._solver.solve([*holding, premise], goals, path.inputs)) is not None:
+                holding, model = [*holding, premise], stricter
+        return model
 
     def _mend(self, walk: Walk, flip: Flip) -> None:
         """Where the last event ended at an earlier test, such as a check sum, solves that to pass as it did."""

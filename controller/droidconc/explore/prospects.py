@@ -5,6 +5,7 @@ chance is learnt from how that reason has paid off for the action, for its famil
 the one before.
 """
 
+import math
 import re
 from collections import Counter
 from collections.abc import Collection, Hashable, Mapping
@@ -134,7 +135,7 @@ class Prospects:
             return estimate
         history = self._histories[action]
         # A site that many events have passed in the same way will probably go on so.
-        hope = sum(2 / (2 + self._hits[site]) for site in history.sites if self._missing[site])
+        hope = math.fsum(2 / (2 + self._hits[site]) for site in history.sites if self._missing[site])
         return estimate * (min(hope, 1.5) + (0.1 if history.acts else 0.005))
 
     def cover(self, path: Path) -> int:

@@ -6,9 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 _FRAME = re.compile(r"^\s+at (?:[^\s(]*/)?([^\s(/]+)\.([^\s.(]+)\([^:)\n]*(?::(\d+))?", re.MULTILINE)
+_CAUSE = re.compile(r"^Caused by: ", re.MULTILINE)
+_OPENING = re.compile(r"[A-Za-z ]*")  # Of a message. Data seldom comes before a digit or a mark.
 _OVERFLOW = "java.lang.StackOverflowError"
 
-Identity = tuple[str, str, int]
+Identity = tuple[str, str, int | str]
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,11 @@ class Crash:
 
     @property
     def identity(self) -> Identity:
-        """What makes two crashes the same."""
-        return self.exception, self.frame, self.line
+        """What makes two crashes the same. R8 merges methods and may strip their lines, so the message stands in."""
+        if self.line or not self.is_exact:
+            return self.exception, self.frame, self.line
+        message = _CAUSE.split(self.stack)[-1].partition("\n")[0].partition(": ")[2]
+        return self.exception, self.frame, " ".join(_OPENING.findall(message)[0].split()[:3])
 
     @property
     def title(self) -> str:
@@ -51,7 +56,7 @@ class Crash:
 
 def parse_crash(kind: str, thread: str, stack: str, is_own: Callable[[str], bool]) -> Crash:
     """Reads a Java stack trace. `is_own` tells the app's classes by their dotted names."""
-    causes = re.split(r"^Caused by: ", stack, flags=re.MULTILINE)[::-1]
+    causes = _CAUSE.split(stack)[::-1]
     frames = [frame for cause in causes for frame in _FRAME.findall(cause)]
     frames = [frame for frame in frames if is_own(frame[0])] or frames or [("", "", "")]
     exception = re.split(r"[:\s]", causes[0], maxsplit=1)[0] if kind in ("crash", "memory") else kind
