@@ -147,6 +147,8 @@ class Auto:
 
     def _worth(self, action: Action, reason: Reason, forecast: Forecast | None, *, is_here: bool) -> float:
         walk = self.walk
+        if forecast and self.prospects.role(action) == "field":  # The field's own event does the same, symbolically.
+            forecast, reason = None, Motive.AGAIN
         worth = self.prospects.chance(action, reason, forecast) * (1 + self._chance.random() / 5)
         if not (forecast and forecast.site) and reason is not Motive.UNFOLDING:  # Those have budgets of their own.
             worth = min(worth, 2 / (1 + self._futile.get(action, 0)) ** 2)
@@ -172,6 +174,8 @@ class Auto:
             return
         self._events += 1
         is_nearer = bool(aim and aim.forecast and self._forecast.settle(aim.forecast, step))
+        if is_nearer and aim and aim.forecast and not aim.forecast.repeats:
+            self.prospects.encourage()
         if covered:
             self._progress = self._events
         if covered or is_nearer:

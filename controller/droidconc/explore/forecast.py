@@ -19,7 +19,7 @@ from droidconc.model.evaluate import evaluate
 from droidconc.model.expr import Expr, Value, decode_value
 from droidconc.model.step import Step, Write, location_of
 
-_DETOURS = 60  # The events that may be spent on nearing a site without getting nearer than ever.
+_DETOURS = 90  # The events that may be spent on nearing a site without getting nearer than ever.
 _MOST_REPEATS = 250
 
 

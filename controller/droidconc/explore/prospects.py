@@ -138,6 +138,10 @@ class Prospects:
         hope = math.fsum(2 / (2 + self._hits[site]) for site in history.sites if self._missing[site])
         return estimate * (min(hope, 1.5) + (0.1 if history.acts else 0.005))
 
+    def encourage(self) -> None:
+        """A guess has led nearer to a missed arm, so the next is worth more."""
+        self._nearing = max(0, self._nearing - _NEARING // 2)
+
     def cover(self, path: Path) -> int:
         """Takes in a launch's or an event's branches, and gives how many were new."""
         new = path.step.branches - self.covered

@@ -8,7 +8,7 @@ from droidconc.model.screen import Screen, Trait
 PRIORS = {
     "button": 0.5,
     "surface": 0.3,  # A view that reads the touch itself.
-    "field": 0.01,  # Touching a text field or a picker, which has an event of its own.
+    "field": 0.01,  # Touching or scrolling a text field or a picker, which has an event of its own.
     "library view": 0.03,
     "background": 0.002,
     "outside a dialog": 0.01,
@@ -31,6 +31,8 @@ PRIORS = {
 def role_of(event: Event, screen: Screen) -> str:
     if event.kind in ("rotate", "home", "wait") and screen.windows and screen.focused_window is not screen.windows[-1]:
         return "over a dialog"
+    if event.kind == "scroll" and (widget := event.widget and event.widget.find(screen)) and widget.entry:
+        return "field"
     if event.kind not in ("tap", "long"):
         return event.kind
     if (handler := handler_of(event, screen)) is None:
