@@ -9,7 +9,7 @@ demo: build
 	$(BIN)/droidconc demo
 
 test: lint
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(PYTEST_ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile $(PYTEST_ARGS)
 
 test-device: build
 	$(BIN)/pytest --attached tests/test_end_to_end.py $(PYTEST_ARGS)
