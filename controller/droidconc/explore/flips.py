@@ -11,9 +11,9 @@ from droidconc.explore.path import Path, with_inputs
 from droidconc.explore.slices import carriers, is_ticked_as, with_setters
 from droidconc.explore.walk import Walk
 from droidconc.model.expr import Expr, apply, negate, substitute
+from droidconc.model.step import OTHER_ARM
 from droidconc.solver.solver import Model, Solver
 
-_OPPOSITE = {"taken": "not", "not": "taken", "ok": "fails", "fails": "ok"}
 _ATTEMPTS = 3  # At one arm, each from another run.
 _UNSOLVED = 12  # At one site, that the solver turns down. They cost time, but no events.
 _REPEATS = 3  # How often the events that feed an unsolvable branch are doubled.
@@ -81,7 +81,7 @@ class Flips:
             key = site, visits[site]
             self._seen.setdefault(key, {})[arm] = condition
             if key not in self._queued and visits[site] <= _ITERATIONS and self._is_open(key, arm):
-                is_new = (site, _OPPOSITE.get(arm, "")) not in self._arms and not site.endswith("!pin")
+                is_new = (site, OTHER_ARM.get(arm, "")) not in self._arms and not site.endswith("!pin")
                 flip = Flip(
                     Tactic.SOLVE if is_new else Tactic.VARY, (-self._events, -depth), path, (*actions,), depth, key
                 )
@@ -162,7 +162,7 @@ class Flips:
         """Where the last event ended at an earlier test, such as a check sum, solves that to pass as it did."""
         path, depth = walk.path, len(walk.path.decisions) - 1
         passed = {site: arm for site, arm, _ in flip.path.decisions[: flip.depth]}
-        if depth < 0 or passed.get(path.decisions[depth].site, "") != _OPPOSITE.get(path.decisions[depth].arm):
+        if depth < 0 or passed.get(path.decisions[depth].site, "") != OTHER_ARM.get(path.decisions[depth].arm):
             return
         astray = replace(flip, path=path, actions=(*walk.taken,), depth=depth)
         chosen = carriers(path, frozenset().union(*(each.condition.variables for each in path.decisions)))
@@ -195,12 +195,12 @@ class Flips:
     def _is_open(self, key: tuple[str, int], arm: str) -> bool:
         if self._attempts[key] >= _ATTEMPTS or self._unsolved[key[0]] >= _UNSOLVED:
             return False
-        return _OPPOSITE[arm] not in self._seen[key] if arm in _OPPOSITE else len(self._seen[key]) < _VALUES
+        return OTHER_ARM[arm] not in self._seen[key] if arm in OTHER_ARM else len(self._seen[key]) < _VALUES
 
     def _other_arms(self, flip: Flip) -> list[Expr]:
         """Rules out the values that a switch or an index has already had."""
         _, arm, condition = flip.path.decisions[flip.depth]
-        if arm in _OPPOSITE:
+        if arm in OTHER_ARM:
             return []
         subject = condition.args[0] if condition.op == "eq" else condition.args[0].args[0]
         values = (each.args[1] for each in self._seen[flip.key].values() if each.op == "eq")

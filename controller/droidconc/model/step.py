@@ -17,6 +17,8 @@ WIDGETS = "widgets"  # What the widgets hold.
 WORLD = "world"  # The history of the library calls whose effect is not known.
 LIBRARY = "library"  # Stands for all that library code can read, in tests of independence.
 
+OTHER_ARM = {"taken": "not", "not": "taken", "ok": "fails", "fails": "ok"}  # Of the decisions that have just two.
+
 
 class Decision(NamedTuple):
     """A branch on a symbolic value, with the condition that held."""

@@ -8,11 +8,10 @@ from typing import NamedTuple
 from droidconc.explore.choices import Choice
 from droidconc.model.event import Event
 from droidconc.model.expr import TRUE, Expr, Value, compare, conjunction, conjuncts, negate
-from droidconc.model.step import Decision
+from droidconc.model.step import OTHER_ARM, Decision
 from droidconc.reach.terms import is_location, rewrite
 
 ENDED = ""  # The state after a crash, or once the app has been left.
-_OTHER_ARM = {"taken": "not", "not": "taken", "ok": "fails", "fails": "ok"}
 _FLIPS_PER_SITE = 3  # Later rounds of a loop seldom lead anywhere new.
 
 Arms = Mapping[str, Sequence[str]]  # The arms of each branch instruction, by site.
@@ -122,8 +121,8 @@ class Summary:
             visits[site] = visits.get(site, 0) + 1
             if visits[site] > _FLIPS_PER_SITE:
                 continue
-            if arm in _OTHER_ARM or site not in arms:
-                yield Flip(arm_id(site, _OTHER_ARM.get(arm, "other")), depth, negate(condition))
+            if arm in OTHER_ARM or site not in arms:
+                yield Flip(arm_id(site, OTHER_ARM.get(arm, "other")), depth, negate(condition))
                 continue
             switched = (condition.args[0] if arm == "default" else condition).args[0]
             keys = [key for key in arms[site] if key != "default"]
