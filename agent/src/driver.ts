@@ -10,7 +10,6 @@ import { app, beginLife, type Mode } from "./run/life.js";
 import { beginThrift, endThrift } from "./run/thrift.js";
 import { nextRecording, type Recording, step } from "./shadow/record.js";
 import { editorAction, key, touch } from "./ui/input.js";
-import { readScreen } from "./ui/screen.js";
 import { resolveFramework } from "./ui/views.js";
 import { Watcher } from "./watch/watcher.js";
 import { enter } from "./ui/virtual.js";
@@ -72,7 +71,7 @@ export class Driver {
       for (const action of command.actions) this.act(T, action);
       endThrift(T);
     }
-    const screen = this.host.onMain(T, (main) => main.unseen(() => (survey(main), readScreen(main))));
+    const screen = this.host.onMain(T, (main) => main.unseen(() => survey(main)));
     const { ended, report } = nextRecording();
     this.previous = ended;
     return { ...report, ...this.host.status(T), screen, probes: app.hooks.coverage(T) };

@@ -32,11 +32,24 @@ export function kindOf(descriptor: string): Kind {
   return (descriptor[0] === "[" ? "L" : descriptor[0]) as Kind;
 }
 
+const onHotSpot = Process.findModuleByName("libjvm.so") !== null;
+/** The entries that run no Java code and take no lock: references, fields, the content of strings and arrays. */
+const LEAVES = [[19, 25], [31, 32], [95, 112], [145, 162], [164, 164], [171, 171], [173, 173], [199, 214], [220, 220], [226, 228]];
+
+/**
+ * On HotSpot a leaf keeps Frida's lock, which halves its cost. On ART it may not: a thread that has suspended the others
+ * needs that lock to resume them.
+ */
+function optionsFor(index: number): NativeFunctionOptions {
+  if (!onHotSpot) return {};
+  return { traps: "none", scheduling: LEAVES.some(([first, last]) => index >= first && index <= last) ? "exclusive" : "cooperative" };
+}
+
 /** Entry `index` of the table that `object`, a JNIEnv or a JavaVM, points to. */
 export function slot<F>(object: Pointer, index: number, result: string, ...parameters: string[]): F {
   const address = object.readPointer().add(index * Process.pointerSize).readPointer();
   // The VM handles faults of its own making, such as safepoint polls, so Frida must not take them.
-  return new NativeFunction(address, result as "void", [P, ...parameters] as "pointer"[], { exceptions: "propagate" }) as F;
+  return new NativeFunction(address, result as "void", [P, ...parameters] as "pointer"[], { ...optionsFor(index), exceptions: "propagate" }) as F;
 }
 
 function bind(env: Pointer) {

@@ -76,7 +76,7 @@ export class Field {
     const raw = this.isStatic
       ? this.typed.getStatic(T.env, this.owner, this.id)
       : this.typed.getField(T.env, (self as Ref).handle, this.id);
-    return T.decode(this.kind, raw);
+    return this.kind === "I" ? (raw as number) : T.decode(this.kind, raw);
   }
 
   set(T: Thread, self: Value, value: Value): void {

@@ -64,7 +64,8 @@ export class Thread {
 
   /** Forgets the references from `base` on, which JNI is about to free. */
   drop(base: number): void {
-    for (const ref of this.refs.splice(base)) ref.handle = NULL;
+    const { refs } = this;
+    while (refs.length > base) refs.pop()!.handle = NULL;
   }
 
   /** Runs `work` without shadowing the app code that it calls. */
@@ -145,14 +146,16 @@ export class Thread {
     jni.getStringRegion(this.env, value.handle, 0, length, buffer);
     const units = new Uint16Array(buffer.readByteArray(2 * length) ?? new ArrayBuffer(0));
     let text = "";
-    for (let n = 0; n < length; n += 4096) text += String.fromCharCode(...units.subarray(n, n + 4096));
+    for (let n = 0; n < length; n += 4096) text += String.fromCharCode.apply(null, units.subarray(n, n + 4096) as unknown as number[]);
     return (value.text = text);
   }
 
   elements(array: Value, count?: number): Reference[] {
     if (!(array instanceof Ref)) return [];
     const length = count ?? jni.getArrayLength(this.env, array.handle);
-    return Array.from({ length }, (_, n) => this.local(jni.getObjectElement(this.env, array.handle, n)));
+    const found = [];
+    for (let n = 0; n < length; n++) found.push(this.local(jni.getObjectElement(this.env, array.handle, n)));
+    return found;
   }
 
   private buffer(size: number): NativePointer {

@@ -3,6 +3,7 @@ import { nameOf } from "../run/classes.js";
 import type { Code } from "../run/code.js";
 import { app } from "../run/life.js";
 import type { Shadow } from "../shadow/terms.js";
+import { readScreen } from "../ui/screen.js";
 import { arrays } from "./arrays.js";
 import { builders } from "./builders.js";
 import { characters } from "./characters.js";
@@ -26,7 +27,7 @@ import { stores } from "./stores.js";
 import { streamed, streams } from "./streams.js";
 import { strings } from "./strings.js";
 import { threads } from "./threads.js";
-import { listeners, surveyWidgets, widgets } from "./widgets.js";
+import { listeners, surveyWidget, widgets } from "./widgets.js";
 
 const TABLES: Models[] = [
   arrays, builders, characters, collections, comparisons, dates, decimals, formats, geometry, input, media, messages, numbers,
@@ -40,10 +41,11 @@ export function entryShadows(T: Thread, code: Code, args: Value[]): Shadow[] {
   return inputShadows(T, code, args).map((shadow, n) => shadow ?? reported[n] ?? passed(n));
 }
 
-/** At the end of a Step, records what the user and the framework have written unseen. */
-export function survey(T: Thread): void {
-  if (app.mode === "state") surveyWidgets(T);
+/** At the end of a Step, records what the user and the framework have written unseen. Gives the screen. */
+export function survey(T: Thread): string {
+  const screen = readScreen(T, app.mode === "state" ? surveyWidget : undefined);
   if (app.mode !== "off") surveyPreferences(T);
+  return screen;
 }
 
 export function modelFor(lineage: string[], signature: string): Model | undefined {

@@ -7,8 +7,7 @@ import { fromF } from "../run/numbers.js";
 import { identify } from "../shadow/objects.js";
 import { step } from "../shadow/record.js";
 import { apply, compare, constant, type Shadow, type Term } from "../shadow/terms.js";
-import { childrenOf } from "../ui/screen.js";
-import { android, windows } from "../ui/views.js";
+import { android } from "../ui/views.js";
 import { follow } from "./following.js";
 import { type Call, each, invoke, type Model, type Models } from "./model.js";
 import { buffers, isString, STRING, textOf } from "./places.js";
@@ -206,18 +205,15 @@ export const listeners: Record<string, Listener> = {
 
 const namesByClass = new Map<string, (Name | "text")[]>();
 
-/** Records what the user and the framework have done to the widgets, for a Step that is to stand as a summary. */
-export function surveyWidgets(T: Thread, views = windows(T).filter(({ root }) => !android.stopped.get(T, root)).map(({ view }) => view)): void {
-  for (const view of views) {
-    const { descriptor } = classOf(T, view);
-    if (!namesByClass.has(descriptor)) {
-      const numbers = (Object.keys(NUMBERS) as Name[]).filter((name) => isA(T, NUMBERS[name][0], view));
-      namesByClass.set(descriptor, isA(T, "EditText", view) ? ["text"] : numbers);
-    }
-    for (const name of namesByClass.get(descriptor)!) {
-      if (name === "text") propertyOf(T, view, name).survey(T, shownText(T, view));
-      else numberProperty(T, view, name).survey(T, numberIn(T, view, name));
-    }
-    if (android.classes.group.holds(T, view)) surveyWidgets(T, childrenOf(T, view));
+/** Records what the user and the framework have done to a widget, for a Step that is to stand as a summary. */
+export function surveyWidget(T: Thread, view: Ref): void {
+  const { descriptor } = classOf(T, view);
+  if (!namesByClass.has(descriptor)) {
+    const numbers = (Object.keys(NUMBERS) as Name[]).filter((name) => isA(T, NUMBERS[name][0], view));
+    namesByClass.set(descriptor, isA(T, "EditText", view) ? ["text"] : numbers);
+  }
+  for (const name of namesByClass.get(descriptor)!) {
+    if (name === "text") propertyOf(T, view, name).survey(T, shownText(T, view));
+    else numberProperty(T, view, name).survey(T, numberIn(T, view, name));
   }
 }

@@ -12,6 +12,8 @@ export interface Family {
   group: boolean;
   text: boolean;
   progress: boolean;
+  /** Whether a user can give it a value. */
+  holds: boolean;
   /** Whether to ask it if it can scroll. */
   scrolls: boolean;
   /** Whether to ask it for accessibility nodes. */
@@ -63,6 +65,7 @@ function describe(T: Thread, view: Ref, klass: Klass): Family {
     group,
     text: is("text"),
     progress: is("progress"),
+    holds: [...android.holders.values()].some((each) => each.holds(T, view)),
     scrolls: !is("text") && overrides(base, SCROLL),
     hosts: (traits & (Trait.CUSTOM_TOUCH | Trait.OPAQUE)) === Trait.CUSTOM_TOUCH && !is("text"),
   };

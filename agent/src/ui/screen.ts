@@ -21,6 +21,9 @@ export type Row = [
   state: number[], children: Row[], entry: Entry | null,
 ];
 
+/** Is shown each widget that holds a value, unless its activity has stopped. */
+type Visit = (T: Thread, view: Ref) => void;
+
 const resourceNames = new Map<number, string>([[-1, ""]]);
 
 function numbers(T: Thread, fields: Field[], holder: Value): number[] {
@@ -92,22 +95,25 @@ function traitsOf(T: Thread, view: Ref, family: Family): number {
 export function childrenOf(T: Thread, group: Ref): Ref[] {
   const children = T.elements(android.children.get(T, group), android.childCount.get(T, group) as number) as Ref[];
   if (children.length < 2) return children;
-  const heights = new Map(children.map((child) => [child, fromF(android.getZ.apply(T, [child], true) as number)]));
-  return children.sort((a, b) => heights.get(a)! - heights.get(b)!);
+  const heights = children.map((child) => android.getZ.apply(T, [child], true) as number);
+  if (heights.every((height) => height === 0)) return children;
+  return [...children.keys()].sort((a, b) => fromF(heights[a]) - fromF(heights[b])).map((n) => children[n]);
 }
 
 /** `amongNodes` says that its parent draws nodes. Compose keeps a view for each layer, in groups that have no size. */
-function read(T: Thread, view: Ref, x: number, y: number, amongNodes = false): Row {
+function read(T: Thread, view: Ref, x: number, y: number, visit?: Visit, amongNodes = false): Row {
   const family = familyOf(T, view);
-  const bounds = edgesOf(T, view).map((edge, n) => edge + (n % 2 === 0 ? x : y));
+  if (family.holds) visit?.(T, view);
+  const edges = edgesOf(T, view);
+  const bounds = [edges[0] + x, edges[1] + y, edges[2] + x, edges[3] + y];
   const traits = traitsOf(T, view, family);
   const editable = (traits & Trait.EDITABLE) !== 0;
   const state = family.progress ? numbers(T, android.progress, view) : editable ? android.selection.map((each) => each.call(T, view) as number) : [];
   if (traits & Trait.LIST) state.push(...numbers(T, android.listPosition, view));
-  const [scrollX, scrollY] = family.group ? numbers(T, android.scroll, view) : [];
   const drawn = family.hosts && traits & Trait.VISIBLE ? nodesOf(T, view).map((node) => readNode(T, node)) : [];
   const inside = family.group && !(amongNodes && bounds[0] === bounds[2]) ? childrenOf(T, view) : [];
-  const children = inside.map((child) => read(T, child, bounds[0] - scrollX, bounds[1] - scrollY, drawn.length > 0));
+  const scroll = inside.length > 0 ? numbers(T, android.scroll, view) : [];
+  const children = inside.map((child) => read(T, child, bounds[0] - scroll[0], bounds[1] - scroll[1], visit, drawn.length > 0));
   return [
     family.name,
     resourceName(T, view),
@@ -118,7 +124,7 @@ function read(T: Thread, view: Ref, x: number, y: number, amongNodes = false): R
     editable ? (android.inputType.call(T, view) as number) : 0,
     state,
     children.concat(drawn),
-    entryOf(T, view),
+    family.holds ? entryOf(T, view) : null,
   ];
 }
 
@@ -126,7 +132,7 @@ function read(T: Thread, view: Ref, x: number, y: number, amongNodes = false): R
 const resting = new PerLife(() => new Map<number, string>());
 
 /** As text, by which the controller knows a screen that it has seen before. */
-export function readScreen(T: Thread): string {
+export function readScreen(T: Thread, visit?: Visit): string {
   const size = numbers(T, android.size, android.metrics.call(T, android.systemResources.call(T)));
   const before = new Map(resting.get(T));
   resting.get(T).clear();
@@ -135,7 +141,7 @@ export function readScreen(T: Thread): string {
     const [x, y] = numbers(T, android.rectEdges, android.frame.get(T, root));
     const stopped = android.stopped.get(T, root);
     const traits = numbers(T, android.windowTraits, android.attributes.get(T, root));
-    if (!stopped) return [...traits, stopped, read(T, view, x, y)];
+    if (!stopped) return [...traits, stopped, read(T, view, x, y, visit)];
     const identity = lang(T).identityHash.call(T, root) as number;
     const summary = before.get(identity) ?? digest(JSON.stringify(read(T, view, x, y)));
     resting.get(T).set(identity, summary);

@@ -16,6 +16,9 @@ from droidconc.solver.solver import Model, Solver
 
 _ATTEMPTS = 3  # At one arm, each from another run.
 _UNSOLVED = 12  # At one site, that the solver turns down. They cost time, but no events.
+_TIMEOUT_WEIGHT = 3  # How many more of those one counts as if the solver gave up.
+# The seconds that the solver may spend on finding nothing, so that it never holds the walk up for long.
+_WASTE_AT_FIRST, _WASTE_PER_EVENT = 3, 0.002
 _REPEATS = 3  # How often the events that feed an unsolvable branch are doubled.
 _PREMISES_TRIED = 12
 _ITERATIONS = 24  # Of a loop, whose branches count apart: a code is checked a character at a time.
@@ -93,12 +96,15 @@ class Flips:
         """Works on the best flip, if it is worth more than `floor`."""
         if not self._queue or self._worth(self._queue[0].tactic) < floor:
             return False
+        if self._solver.wasted > _WASTE_AT_FIRST + _WASTE_PER_EVENT * self._events:
+            return False
         flip = heapq.heappop(self._queue)
         path, key = flip.path, flip.key
         self._queued.discard(key)
         if not self._is_open(key, path.decisions[flip.depth].arm):
             return True
         self._tries[flip.tactic] += 1
+        timeouts = self._solver.timeouts
         own = [decision.condition for decision in path.decisions[: flip.depth + 1]]
         chosen = carriers(path, frozenset().union(*(each.variables for each in own)))
         if flip.tactic is Tactic.REPEAT:
@@ -122,7 +128,7 @@ class Flips:
             if is_missed and flip.tactic is Tactic.RELAX and "!" in key[0]:  # A crash is worth another try.
                 self._retry(flip, Tactic.RELAX, _REPEATS)
         elif flip.tactic is not Tactic.RELAX:
-            self._unsolved[key[0]] += 1
+            self._unsolved[key[0]] += 1 + _TIMEOUT_WEIGHT * (self._solver.timeouts > timeouts)
             self._hopeless.add(flip.shape)
             if flip.tactic is Tactic.SOLVE and len(chosen) > 1:
                 self._retry(flip, Tactic.RELAX, _REPEATS)

@@ -89,8 +89,8 @@ def _dispatch_order(widget: Widget, clip: Rect, *, is_row: bool) -> Iterator[tup
 
 
 def _offer(piece: _Piece, widget: Widget, clip: Rect, reacts: bool) -> list[_Piece]:
-    if piece.consumed or (piece.widget and not reacts) or not (inside := piece.rect.intersect(clip)).area:
+    if piece.consumed or (piece.widget and not reacts) or not piece.rect.overlaps(clip):
         return [piece]
     handlers = (*piece.handlers, widget) if reacts else piece.handlers
-    hit = _Piece(inside, piece.widget or widget, handlers, bool(widget.traits & _CONSUMES))
-    return [hit, *(piece._replace(rect=rect) for rect in piece.rect.subtract(clip))]
+    hit = _Piece(piece.rect.intersect(clip), piece.widget or widget, handlers, bool(widget.traits & _CONSUMES))
+    return [hit, *(_Piece(rect, piece.widget, piece.handlers) for rect in piece.rect.subtract(clip))]

@@ -30,14 +30,19 @@ class Rect(NamedTuple):
         return self.left <= x < self.right and self.top <= y < self.bottom
 
     def intersect(self, other: "Rect") -> "Rect":
-        return Rect(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+        return Rect(max(self[0], other[0]), max(self[1], other[1]), min(self[2], other[2]), min(self[3], other[3]))
+
+    def overlaps(self, other: "Rect") -> bool:
+        """Neither may be empty."""
+        return self[0] < other[2] and other[0] < self[2] and self[1] < other[3] and other[1] < self[3]
 
     def subtract(self, other: "Rect") -> list["Rect"]:
         hole = self.intersect(other)
         if not hole.area:
             return [self]
-        above, below = self._replace(bottom=hole.top), self._replace(top=hole.bottom)
-        before, after = hole._replace(left=self.left, right=hole.left), hole._replace(left=hole.right, right=self.right)
+        left, top, right, bottom = self
+        above, below = Rect(left, top, right, hole.top), Rect(left, hole.bottom, right, bottom)
+        before, after = Rect(left, hole.top, hole.left, hole.bottom), Rect(hole.right, hole.top, right, hole.bottom)
         return [part for part in (above, below, before, after) if part.area]
 
 

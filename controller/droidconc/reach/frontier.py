@@ -3,6 +3,7 @@
 Its summaries are those of the walk's own events. No state is assumed, so all that it runs is genuine.
 """
 
+import time
 from collections.abc import Callable, Sequence
 
 from droidconc.explore.walk import Walk
@@ -22,6 +23,7 @@ _MAX_SUMMARIES = 2000  # The model is then learnt anew, which bounds its memory.
 _STALL = 60  # Events without a new branch.
 _SHARE = 0.04  # Of the budget spent so far, for sequences that gain nothing.
 _ITERATIONS_PER_EVENT = 0.5  # It bounds the time spent searching, in a way that is the same on any machine.
+_SECONDS_PER_EVENT = 0.002  # Of the controller's processor time, for when those iterations wait for the solver.
 
 
 class Frontier:
@@ -34,6 +36,7 @@ class Frontier:
         self._check = check
         self._covered: set[str] = set()
         self._cost = self._progress = self._wasted = self._iterations = 0
+        self._seconds = 0.0
         self.spent = self.gained = 0  # In events, and in branches.
         self._start_afresh()
 
@@ -49,9 +52,13 @@ class Frontier:
         for pursuit in self._open():
             if self._cost > cost or self._iterations > _ITERATIONS_PER_EVENT * cost:
                 break
+            if self._seconds > _SECONDS_PER_EVENT * cost:
+                break
+            started = time.thread_time()
             self._iterations -= pursuit.effort.iterations
             self._pursuer.pursue(pursuit)
             self._iterations += pursuit.effort.iterations + 1
+            self._seconds += time.thread_time() - started
         self.spent += self._cost - cost
         self.gained += len(self._covered) - covered
         if len(self._covered) == covered:

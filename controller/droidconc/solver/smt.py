@@ -1,5 +1,6 @@
 """Expressions in Z3's bit-vectors, IEEE floats and strings, with the meaning that `model/evaluate.py` gives them."""
 
+import math
 import operator
 import time
 from collections.abc import Callable, Iterable
@@ -12,6 +13,7 @@ from droidconc.model.expr import Expr, Value
 
 _FLOATS = {"F": z3.Float32(), "D": z3.Float64()}
 _STRETCHES = (1, 4, 16)
+_TRANSLATING = 2  # Times the timeout. Splitting a long text into its fields makes millions of terms.
 _NEAREST = z3.RNE()
 _NAME = z3.StringSort()
 _IS_A = z3.Function("isa", _NAME, _NAME, z3.BoolSort())
@@ -22,7 +24,11 @@ def check(
 ) -> dict[Expr, Value] | bool:
     """A model; False if there is none; True if Z3 gave up."""
     translation = translation or Translation()
-    formulas = [translation.of(constraint) for constraint in constraints]
+    translation.deadline = time.thread_time() + _TRANSLATING * timeout_ms / 1000
+    try:
+        formulas = [translation.of(constraint) for constraint in constraints]
+    except TimeoutError:
+        return True
     solver = z3.Solver()
     solver.add(*formulas, *translation.facts)
     # Z3 goes by the wall clock. On a busy machine it gets longer, until it has had half of its time on a processor.
@@ -51,10 +57,13 @@ class Translation:
     def __init__(self) -> None:
         self.terms: dict[Expr, Any] = {}
         self.facts: list[Any] = []  # What the variables that it makes up have to satisfy.
+        self.deadline = math.inf  # In this thread's processor time.
 
     def of(self, expr: Expr) -> Any:
         if expr not in self.terms:
             self.terms[expr] = self.translate(expr)
+            if time.thread_time() > self.deadline:
+                raise TimeoutError
         return self.terms[expr]
 
     def translate(self, expr: Expr) -> Any:

@@ -1,5 +1,6 @@
 """The solver that the search calls: it slices, caches, and tries a small range value by value before asking Z3."""
 
+import time
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
@@ -19,11 +20,13 @@ class Solver:
         self.timeout_ms = timeout_ms
         self.calls = 0
         self.timeouts = 0
+        self.wasted = 0.0  # The processor seconds that went into finding no model.
         self._solve = lru_cache(maxsize=20_000)(self._solve_group)
 
     def solve(self, holding: Sequence[Expr], goals: Sequence[Expr], values: Mapping[Expr, Value]) -> Model | None:
         """New values for as few variables as will make `goals` true. `values` satisfies `holding`, which stays true."""
         self.calls += 1
+        started = time.thread_time()
         wanted = [part for goal in goals for part in conjuncts(goal)]
         constraints = list(dict.fromkeys([*(part for each in holding for part in conjuncts(each)), *wanted]))
         changed: Model = {}
@@ -33,6 +36,7 @@ class Solver:
             group = tuple(rewritten(connected(constraints, goal.variables), folded))
             model = self._solve(group, _starting_point(group, values)) if goal.variables else None
             if model is None:
+                self.wasted += time.thread_time() - started
                 return None
             changed |= model
         return changed

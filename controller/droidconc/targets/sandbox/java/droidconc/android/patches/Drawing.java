@@ -13,7 +13,8 @@ import droidconc.runtime.Clock;
 
 /** Frames without a display: views draw into a recording, so their code runs but no pixel is computed. */
 public final class Drawing {
-  public static final int FRAME_MILLIS = 16;
+  /** As on a slow phone. Each frame of an animation costs a layout and a drawing, and three times as many show nothing new. */
+  public static final int FRAME_MILLIS = 48;
 
   private static final long FRAME_NANOS = FRAME_MILLIS * 1_000_000L;
 

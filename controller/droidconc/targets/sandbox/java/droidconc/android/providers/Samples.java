@@ -10,15 +10,20 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** What the device holds before the app starts: two songs, a picture, some documents and two contacts. */
+/** What the device holds before the app starts: two songs, a picture, some documents, and two contacts with a call, a message and a meeting each. */
 public final class Samples {
   public static final int SONG_MILLIS = 180_000;
 
   private static final List<String> SONGS = List.of("Aubade", "Berceuse");
   private static final List<String> PEOPLE = List.of("Ada Example", "Ben Sample");
+  private static final LocalDate TODAY = LocalDate.ofEpochDay(Clock.EPOCH_MILLIS / 86_400_000);
   private static final String PICTURE = Storage.EXTERNAL + "/Pictures/Dot.png";
   private static final byte[] PNG = HexFormat.of().parseHex("89504e470d0a1a0a0000000d4948445200000001000000010806000000"
       + "1f15c4890000000d4944415478da6364f8cf500f00038601805a347d6b0000000049454e44ae426082");
@@ -55,10 +60,10 @@ public final class Samples {
     List<String> words = uri.getPathSegments().stream().filter(word -> !word.matches("\\d+|media")).toList();
     for (String word : words.reversed()) {
       if (!rows(word).isEmpty()) {
-        return words.getLast().matches("genres|playlists|members|thumbnails|albumart|photo") ? words.getLast() : word;
+        return words.getLast().matches("genres|playlists|members|thumbnails|albumart|photo|sent|draft|outbox") ? words.getLast() : word;
       }
     }
-    return words.isEmpty() ? "root" : words.getLast();
+    return words.isEmpty() ? uri.getAuthority() : words.getLast();
   }
 
   static List<ContentValues> rows(String table) {
@@ -72,12 +77,41 @@ public final class Samples {
       case "images" -> List.of(media(PICTURE, "Dot", "image/png", PNG.length, "width", 1, "height", 1, "orientation", 0,
           "bucket_id", 1, "bucket_display_name", "Pictures", "datetaken", Clock.EPOCH_MILLIS));
       case "contacts", "raw_contacts", "people" -> PEOPLE.stream().map(Samples::person).toList();
-      case "data", "phones" -> PEOPLE.stream().map(name -> person(name, "mimetype", "vnd.android.cursor.item/phone_v2",
-          "data1", "555-010" + PEOPLE.indexOf(name), "number", "555-010" + PEOPLE.indexOf(name), "data2", 2, "type", 2)).toList();
-      case "emails" -> PEOPLE.stream().map(name -> person(name, "mimetype", "vnd.android.cursor.item/email_v2",
-          "data1", name.substring(0, 3) + "@example.com", "data2", 1)).toList();
+      case "data" -> Stream.of("phones", "emails", "postals", "details").flatMap(each -> rows(each).stream()).toList();
+      case "phones" -> details("phone_v2", n -> row("data1", "555-010" + n, "number", "555-010" + n, "data2", 2, "type", 2));
+      case "emails" -> details("email_v2", n -> row("data1", PEOPLE.get(n).substring(0, 3) + "@example.com", "data2", 1));
+      case "postals" -> details("postal-address_v2", n -> row("data1", n + 1 + " Sample Street", "data2", 1));
+      case "details" -> Stream.of(
+          details("name", n -> row("data1", PEOPLE.get(n), "data2", PEOPLE.get(n).split(" ")[0], "data3", PEOPLE.get(n).split(" ")[1])),
+          // One birthday is today, and the other has no year.
+          details("contact_event", n -> row("data1", n == 0 ? TODAY.minusYears(32).toString() : "--11-23", "data2", 3))
+      ).flatMap(List::stream).toList();
+      case "calls" -> each(n -> row("number", "555-010" + n, "name", PEOPLE.get(n), "type", n + 1, "date", hoursAgo(n + 1), "duration", 65, "new", 0));
+      case "sms", "inbox" -> each(n -> row("address", "555-010" + n, "thread_id", n + 1, "body", "Hello from " + PEOPLE.get(n),
+          "type", 1, "read", n, "date", hoursAgo(n + 1)));
+      case "calendars" -> List.of(row("name", "Personal", "calendar_displayName", "Personal", "account_name", "local", "account_type", "LOCAL",
+          "visible", 1, "calendar_access_level", 700, "calendar_color", 0xff3366cc));
+      case "events", "instances" -> each(n -> row("calendar_id", 1, "event_id", n + 1, "title", "Meet " + PEOPLE.get(n), "allDay", 0, "eventTimezone", "UTC",
+          "dtstart", hoursAgo(-24 * n - 1), "begin", hoursAgo(-24 * n - 1), "dtend", hoursAgo(-24 * n - 2), "end", hoursAgo(-24 * n - 2)));
       default -> List.of();
     };
+  }
+
+  /** A row for each person. */
+  private static List<ContentValues> each(IntFunction<ContentValues> row) {
+    return IntStream.range(0, PEOPLE.size()).mapToObj(row).toList();
+  }
+
+  private static List<ContentValues> details(String kind, IntFunction<ContentValues> detail) {
+    return each(n -> {
+      ContentValues row = person(PEOPLE.get(n), "mimetype", "vnd.android.cursor.item/" + kind);
+      row.putAll(detail.apply(n));
+      return row;
+    });
+  }
+
+  private static long hoursAgo(int hours) {
+    return Clock.EPOCH_MILLIS - hours * 3_600_000L;
   }
 
   private static ContentValues media(String path, String title, String type, int size, Object... more) {

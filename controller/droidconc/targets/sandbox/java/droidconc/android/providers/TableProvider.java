@@ -116,7 +116,7 @@ public final class TableProvider extends SystemProvider {
       List<ContentValues> rows = Samples.rows(name);
       Set<String> columns = new java.util.TreeSet<>(Set.of("_data"));
       rows.forEach(row -> columns.addAll(row.keySet()));
-      database.execSQL("CREATE TABLE " + table + " (_id INTEGER PRIMARY KEY, " + String.join(" NUMERIC, ", columns) + " NUMERIC)");
+      database.execSQL("CREATE TABLE " + table + " (_id INTEGER PRIMARY KEY, `" + String.join("` NUMERIC, `", columns) + "` NUMERIC)");
       rows.forEach(row -> database.insertOrThrow(table, null, row));
     }
     return table;
@@ -138,7 +138,8 @@ public final class TableProvider extends SystemProvider {
 
   private static String id(Uri uri) {
     String last = uri.getLastPathSegment();
-    return last != null && last.matches("\\d+") ? last : null;
+    // The numbers after "instances" are a span of time.
+    return last != null && !uri.getPathSegments().contains("instances") && last.matches("\\d+") ? last : null;
   }
 
   private static String where(Uri uri, String selection) {
