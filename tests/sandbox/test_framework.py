@@ -5,6 +5,7 @@ import pytest
 from droidconc.model.screen import Rect
 
 AWAY = "Main pause"
+DOWNLOADS = "content://com.android.externalstorage.documents/document/primary%3ADownload%2F"
 JOURNALS = {
     "open": f"{AWAY};Plain create;Plain resume;Main stop",
     "float": f"{AWAY};Floating create;Floating resume",
@@ -30,6 +31,13 @@ JOURNALS = {
     "clock": "100 100;200 200;300 300",
     "network": "DISCONNECTED 0;IOException",
     "managers": "0;[];1;1",
+    "shortcut": "false",
+    "flags": "NameNotFoundException",
+    "people": "1992-06-12;--11-23;2;2;2",
+    "document": f"{AWAY};Main result 3 -1 {DOWNLOADS}notes.txt;Main resume",
+    "save": f"{AWAY};Main result 4 -1 {DOWNLOADS}notes%20(1).txt;Main resume",
+    "photo": f"{AWAY};Main result 5 -1 inline-data;Main resume",
+    "folder": "7 text/plain;3;true",
     "hardware": "1;640",
     "keys": "false;20",
     "self": "CN=droidconc;true",

@@ -1,5 +1,6 @@
 """The default strategy: it maps the UI, flips branches as it goes, and spends events where they promise most."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable
 from copy import copy
@@ -14,16 +15,17 @@ from droidconc.explore.forecast import Forecast, Forecaster
 from droidconc.explore.forms import Forms
 from droidconc.explore.path import Path
 from droidconc.explore.prospects import Motive, Prospects, Reason
+from droidconc.explore.territories import Territories
 from droidconc.explore.uimodel import State
 from droidconc.explore.values import vary
 from droidconc.explore.walk import Walk
-from droidconc.model.event import Event
+from droidconc.model.event import ANYWHERE, Event
+from droidconc.model.place import Place
 from droidconc.runner.budget import RESTART_COST
 from droidconc.runner.protocol import Runner
 from droidconc.solver.solver import Solver
 
 _LONGEST_ROUTE = 14
-_SUBMITTING = ("button", "ime")
 _SIDEWAYS = Event.of("rotate", degrees=90)
 _UPRIGHT = 0.2  # What turning the device back is worth: most routes were learnt upright.
 _RESTART_CHECKS = 0.1  # How often it weighs a restart, which means rating every action again.
@@ -63,13 +65,15 @@ class Auto:
         self.flips = Flips(self.solver)
         self.walk = Walk(runner, choices, "state", self._learn, self._prepare)
         self.planner: Planner | None = None
-        self._forms = Forms()
+        self._forms = Forms(self.prospects.role)
+        self._territories = Territories(branches)
         self._experience = Experience(self.prospects.is_open)
         self._forecast = Forecaster(self._experience)
         self._misses: Counter[Hashable] = Counter()  # The routes to each action, and to its kin, that have failed.
         self._futile: Counter[Action] = Counter()  # How often each was chosen since it last got anywhere.
         self._aim: _Aim | None = None  # That of the event under way, unless it only leads to another.
         self._is_half_filled = False  # Whether the last event got further than before, but found a field blank.
+        self._place: Place | None = None  # That of the last Step.
         self._events = self._progress = 0
 
     def twin(self, chance: Random) -> "Auto":
@@ -111,7 +115,7 @@ class Auto:
         if may_restart and self._best([walk.home], RESTART_COST, aim.worth):
             return False
         action = aim.action
-        if walk.go_to(action, _LONGEST_ROUTE) and self.prospects.role(action) in _SUBMITTING:
+        if walk.go_to(action, _LONGEST_ROUTE):
             self._forms.fill(walk, action, self._chance, ())
         if action in walk.offered:
             self._aim = aim
@@ -121,8 +125,7 @@ class Auto:
         return True
 
     def _prepare(self, action: Action, spared: Collection[Action]) -> None:
-        if self.prospects.role(action) in _SUBMITTING:
-            self._forms.fill(self.walk, action, None, spared)
+        self._forms.fill(self.walk, action, None, spared)
 
     def _best(self, stack: list[State], cost: int, floor: float) -> _Aim | None:
         """Getting to the top of `stack` costs `cost`, and nothing worth less than `floor` is of interest."""
@@ -135,21 +138,26 @@ class Auto:
             if discount <= floor or len(route) > _LONGEST_ROUTE:
                 break
             content = walk.path.step.screen.content if not route and not cost else None
+            wealth = self._territories.wealth(state.place)
             for action in state.actions:
                 if action not in rated:
                     rated.add(action)
                     forecast = None if cost else self._forecast(action)
                     reason = self.prospects.reason(action, content, forecast)
-                    worth = discount * self._worth(action, reason, forecast, is_here=content is not None)
+                    worth = discount * self._worth(action, reason, forecast, wealth, is_here=content is not None)
                     if worth > floor:
                         floor, best = worth, _Aim(action, reason, forecast, worth)
         return best
 
-    def _worth(self, action: Action, reason: Reason, forecast: Forecast | None, *, is_here: bool) -> float:
+    def _worth(
+        self, action: Action, reason: Reason, forecast: Forecast | None, wealth: float, *, is_here: bool
+    ) -> float:
         walk = self.walk
         if forecast and self.prospects.role(action) == "field":  # The field's own event does the same, symbolically.
             forecast, reason = None, Motive.AGAIN
-        worth = self.prospects.chance(action, reason, forecast) * (1 + self._chance.random() / 5)
+        worth = self.prospects.chance(action, reason, forecast, 1 if action.family.kind in ANYWHERE else wealth) * (
+            1 + self._chance.random() / 5
+        )
         if not (forecast and forecast.site) and reason is not Motive.UNFOLDING:  # Those have budgets of their own.
             worth = min(worth, 2 / (1 + self._futile.get(action, 0)) ** 2)
         if not is_here:
@@ -166,7 +174,10 @@ class Auto:
             self.planner.hear()
         aim, self._aim = self._aim, None
         action = walk.taken[-1] if len(path) else None
-        covered = self.prospects.cover(path)
+        covered = self.prospects.cover(action, path)
+        self._territories.cover(covered)
+        self._territories.observe(self._place if action else None, walk.state.place, step)
+        self._place = walk.state.place
         found = self.prospects.meet(walk.offered, action, step)
         self._forecast.observe(action, path)
         self._is_half_filled = bool(action and covered and self._forms.wants_more(walk))
@@ -186,6 +197,11 @@ class Auto:
         self._misses[kin_of(action)] //= 2
         # What was expected from afar is what has to answer for the result.
         reason = aim.reason if aim else self.prospects.reason(action, path.parent.step.screen.content, None)
-        self.prospects.learn(action, path, reason, max(bool(covered), is_nearer / 2, found))
+        self.prospects.learn(action, path, reason, max(_gain(len(covered)), is_nearer / 2, found))
         self._forms.observe(path, walk.taken, led_on=action not in walk.offered and not step.ends_run)
         self.flips.observe(path, walk.taken)
+
+
+def _gain(branches: int) -> float:
+    """Where there were many, there are more."""
+    return min(0.6 + math.log2(branches) / 3, 2) if branches else 0

@@ -3,8 +3,9 @@
 import heapq
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import IntEnum
+from itertools import pairwise
 
 from droidconc.explore.actions import Action
 from droidconc.explore.path import Path, with_inputs
@@ -38,16 +39,26 @@ class Tactic(IntEnum):
 
 
 _WORTHS = (0.25, 0.08, 0.04, 0.03, 0.02)  # For each tactic, the chance of a new branch for each event spent.
+_USUAL_EFFORT = 6  # The events for which those hold.
+_CROSSING = 3  # The events that it takes to get to another activity.
 
 
-@dataclass(order=True)
+@dataclass
 class Flip:
     tactic: Tactic
     age: tuple[int, int]  # The latest comes first, as the walk is still near it.
-    path: Path = field(compare=False)
-    actions: Sequence[Action] = field(compare=False)
-    depth: int = field(compare=False)  # Among the decisions of the path's last event.
-    key: tuple[str, int] = field(compare=False)  # The site, and which visit to it in that event.
+    path: Path
+    actions: Sequence[Action]
+    depth: int  # Among the decisions of the path's last event.
+    key: tuple[str, int]  # The site, and which visit to it in that event.
+    effort: int = 0  # A guess at the events that it takes, once it has been looked at.
+
+    def __lt__(self, other: "Flip") -> bool:
+        return (-self.promise, self.age) < (-other.promise, other.age)
+
+    @property
+    def promise(self) -> float:
+        return _WORTHS[self.tactic] * _USUAL_EFFORT / max(self.effort, _USUAL_EFFORT)
 
     @property
     def shape(self) -> tuple[object, ...]:
@@ -94,7 +105,7 @@ class Flips:
 
     def attempt(self, walk: Walk, floor: float) -> bool:
         """Works on the best flip, if it is worth more than `floor`."""
-        if not self._queue or self._worth(self._queue[0].tactic) < floor:
+        if not self._queue or self._worth(self._queue[0]) < floor:
             return False
         if self._solver.wasted > _WASTE_AT_FIRST + _WASTE_PER_EVENT * self._events:
             return False
@@ -103,10 +114,18 @@ class Flips:
         self._queued.discard(key)
         if not self._is_open(key, path.decisions[flip.depth].arm):
             return True
-        self._tries[flip.tactic] += 1
-        timeouts = self._solver.timeouts
         own = [decision.condition for decision in path.decisions[: flip.depth + 1]]
         chosen = carriers(path, frozenset().union(*(each.variables for each in own)))
+        waypoints = with_setters(path, chosen)
+        if not self._attempts[key] and flip.tactic is not Tactic.AFRESH:  # What other activities set may still hold.
+            near = {each.step.activity for each in chosen} | {flip.actions[-1].family.activity}
+            waypoints = [each for each in waypoints if each.step.activity in near]
+        if not flip.effort and (effort := _effort(waypoints)) > _USUAL_EFFORT:
+            self._queued.add(key)
+            heapq.heappush(self._queue, replace(flip, effort=effort))
+            return True
+        self._tries[flip.tactic] += 1
+        timeouts, arms = self._solver.timeouts, len(self._arms)
         if flip.tactic is Tactic.REPEAT:
             self._go_through(walk, flip, [*chosen[:-1], *chosen], {})
         elif (model := self._solve(flip, chosen)) is not None:
@@ -117,11 +136,11 @@ class Flips:
             is_retry |= flip.tactic is Tactic.SOLVE and is_piled and self._attempts[key] > 0
             if flip.tactic is Tactic.AFRESH or is_retry:
                 walk.restart()
-            self._go_through(walk, flip, with_setters(path, chosen), model)
+            self._go_through(walk, flip, waypoints, model)
             if flip.tactic is Tactic.SOLVE and self._seen[key].keys() == known:
                 self._mend(walk, flip)
             is_missed = self._seen[key].keys() == known
-            self._hits[flip.tactic] += not is_missed
+            self._hits[flip.tactic] += len(self._arms) > arms
             self._attempts[key] += is_missed and flip.tactic is not Tactic.RELAX
             if is_missed and flip.tactic is Tactic.SOLVE and len(chosen) > 2 and self._attempts[key] > 1:
                 self._retry(flip, Tactic.AFRESH, 1)
@@ -136,8 +155,8 @@ class Flips:
                 self._retry(flip, Tactic.REPEAT, _REPEATS)
         return True
 
-    def _worth(self, tactic: Tactic) -> float:
-        return _WORTHS[tactic] * min(1, (2 * self._hits[tactic] + 10) / (self._tries[tactic] + 10))
+    def _worth(self, flip: Flip) -> float:
+        return flip.promise * min(1, (2 * self._hits[flip.tactic] + 10) / (self._tries[flip.tactic] + 10))
 
     def _solve(self, flip: Flip, chosen: Sequence[Path], extra: Sequence[Expr] = ()) -> Model | None:
         path = flip.path
@@ -211,3 +230,7 @@ class Flips:
         subject = condition.args[0] if condition.op == "eq" else condition.args[0].args[0]
         values = (each.args[1] for each in self._seen[flip.key].values() if each.op == "eq")
         return [apply("ne", "Z", subject, value) for value in values]
+
+
+def _effort(waypoints: Sequence[Path]) -> int:
+    return len(waypoints) + _CROSSING * sum(a.step.activity != b.step.activity for a, b in pairwise(waypoints))

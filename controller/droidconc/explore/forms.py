@@ -1,6 +1,6 @@
 """Fills in a form before the button that reads it is pressed."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from random import Random
 
 from droidconc.explore.actions import Action
@@ -14,11 +14,14 @@ from droidconc.model.screen import Widget
 from droidconc.model.step import label_of, location_of
 
 _MOST_FIELDS = 12
+_SUBMITTING = ("button", "ime")  # The roles that are taken to read the fields, until they have been tried.
+_READING = (*_SUBMITTING, "row")
 _LEFT_BLANK, _VARIED = 0.1, 0.35  # The chances of each, when the press is itself the experiment.
 
 
 class Forms:
-    def __init__(self) -> None:
+    def __init__(self, role: Callable[[Action], str]) -> None:
+        self._role = role
         self._readers: dict[Action, bool] = {}  # Whether each action that was tried has ever read a field.
         self._accepted: dict[tuple[Action, Action], Event] = {}  # What a field held when a button last led on.
         self._typed: set[tuple[Action, Action]] = set()
@@ -39,7 +42,8 @@ class Forms:
 
     def fill(self, walk: Walk, button: Action, chance: Random | None, spared: Collection[Action]) -> None:
         """Types into the fields that need it. Without `chance`, into the blank ones, as when it was last accepted."""
-        if not self._readers.get(button, True):
+        role = self._role(button)
+        if role not in _READING or not self._readers.get(button, role in _SUBMITTING):
             return
         fields = [each for each in walk.offered if each.family.kind == "text" and each not in spared]
         for field in fields[:_MOST_FIELDS]:
@@ -57,7 +61,8 @@ class Forms:
             return vary(choice, chance)
         if not widget.text:
             accepted = self._accepted.get((button, field), choice.event)
-            return choice.event.with_parameters(dict(accepted.parameters)) if draw >= _LEFT_BLANK else None
+            parameters = dict(accepted.parameters)
+            return choice.event.with_parameters(parameters) if draw >= _LEFT_BLANK and parameters["text"] else None
         # Only what was typed is an input that the solver can change, so each field is typed over once.
         if chance is None or (button, field) in self._typed:
             return None

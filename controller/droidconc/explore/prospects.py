@@ -6,19 +6,17 @@ the one before.
 """
 
 import math
-import re
 from collections import Counter
 from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from droidconc.explore.actions import Action, kin_of
+from droidconc.explore.actions import Action, Family, kin_of
 from droidconc.explore.choices import Choice
 from droidconc.explore.forecast import Forecast, Omen
 from droidconc.explore.path import Path
 from droidconc.explore.roles import PRIORS, role_of
 from droidconc.model.event import ANYWHERE
-from droidconc.model.screen import Screen, Trait
 from droidconc.model.step import LIBRARY, Step
 
 
@@ -48,6 +46,9 @@ _MOST_UNFOLDINGS = 12
 _NEARING = 60  # The events spent on coming nearer to missed arms after which that is worth half as much.
 # The gains from an event that covers no branch, but finds new things to try, or runs code that no sibling ran.
 _NEW_KIN, _NEW_SIBLING, _NEW_BEHAVIOUR = 0.6, 0.1, 0.15
+_NOVELTIES = 3  # After so many such gains in a row, those of a family count half, as in an endless tree of folders.
+# The roles that often lead to another page, and so are worth something however little is left on their own.
+_LEADING, _LEADS_ON = ("row", "scroll", "menu"), 0.7
 _ECHO = 0.15  # What is left of the chance of an action that has been seen before under another title.
 
 
@@ -76,6 +77,7 @@ class Prospects:
         self._tries: Counter[Hashable] = Counter()
         self._gains: dict[Hashable, float] = {}
         self._hits: Counter[str] = Counter()  # How many events have run into each site that lacks an arm.
+        self._novelties: Counter[Family] = Counter()  # Since the family last covered a branch.
         self._wordings: set[int] = set()
         self._unfolding: Action | None = None
         self._stored = self._time = self._nearing = 0
@@ -104,6 +106,9 @@ class Prospects:
             elif self._is_choice(action) and not is_rerun:
                 worth = max(worth, _NEW_SIBLING if kin_of(action) in self._met else _NEW_KIN)
         self._met.update(each for action in new for each in (kin_of(action), (action.family, action.label)))
+        if cause and worth:
+            worth /= 1 + self._novelties[cause.family] / _NOVELTIES
+            self._novelties[cause.family] += 1
         return worth
 
     def reason(self, action: Action, content: str | None, forecast: Forecast | None) -> Reason:
@@ -120,15 +125,18 @@ class Prospects:
             return Motive.SCREEN
         return Motive.STORAGE if history.reads_library and self._stored > history.fired else Motive.AGAIN
 
-    def chance(self, action: Action, reason: Reason, forecast: Forecast | None) -> float:
+    def chance(self, action: Action, reason: Reason, forecast: Forecast | None, wealth: float) -> float:
+        """`wealth` says how much is left to find on the action's page, where 1 is the usual."""
         if forecast is not None and reason is Omen.NEARER:  # It has a budget of its own.
             return _PRIORS[reason] / (1 + forecast.repeats / 12) / (1 + self._nearing / _NEARING)
         if reason is Motive.UNFOLDING:
             return _PRIORS[reason]
         prior = PRIORS[self._roles[action]] if reason is Motive.NEW else _PRIORS[reason]
         estimate = prior
-        for level, weight in self._levels(reason, action):
-            estimate = (self._gains.get(level, 0) + weight * estimate) / (self._tries[level] + weight)
+        for depth, (level, weight) in enumerate(self._levels(reason, action)):
+            estimate = (self._gains.get(level, 0) + weight * estimate) / (self._tries.get(level, 0) + weight)
+            if not depth and reason is Motive.NEW:
+                estimate *= max(wealth, _LEADS_ON) if self._roles[action] in _LEADING else wealth
         if reason is Motive.NEW:
             return (estimate + prior / 20) * (_ECHO if action in self._echoes else 1)
         if isinstance(reason, Omen):
@@ -142,15 +150,17 @@ class Prospects:
         """A guess has led nearer to a missed arm, so the next is worth more."""
         self._nearing = max(0, self._nearing - _NEARING // 2)
 
-    def cover(self, path: Path) -> int:
-        """Takes in a launch's or an event's branches, and gives how many were new."""
+    def cover(self, cause: Action | None, path: Path) -> frozenset[str]:
+        """Takes in a launch's or an event's branches, and gives those that were new."""
         new = path.step.branches - self.covered
         self.covered |= new
         self._missing.subtract(map(_site, new))
-        return len(new)
+        if cause and new:
+            self._novelties.pop(cause.family, None)
+        return new
 
     def learn(self, action: Action, path: Path, reason: Reason, gain: float) -> None:
-        """`path` ends in the action's event. `gain`, from 0 to 1, is what that was worth."""
+        """`path` ends in the action's event. `gain`, which is 1 for a few branches, is what that was worth."""
         assert path.parent is not None
         step, content = path.step, path.parent.step.screen.content
         for level, _ in self._levels(reason, action):
@@ -166,10 +176,10 @@ class Prospects:
         history.contents.add(content)
         history.sites = {site for site in history.sites if self._missing[site]} | sites
         history.acts |= bool(step.entries or _STORAGE in step.writes)
-        wording = _wording(step.screen)
+        wording = step.screen.wording
         unfolds = wording not in self._wordings and _is_onward(action) and history.unfoldings < _MOST_UNFOLDINGS
         self._wordings.add(wording)
-        self._unfolding = action if unfolds and self._roles[action] == "button" else None
+        self._unfolding = action if unfolds and self._roles[action] in ("button", "row") else None
         history.unfoldings += unfolds
         if _STORAGE in step.writes:
             self._stored = self._time
@@ -179,20 +189,14 @@ class Prospects:
 
     def _levels(self, reason: Reason, action: Action) -> list[tuple[Hashable, int]]:
         """Each with the number of tries that its prior counts as."""
-        return [((reason, self._roles[action]), 8), ((reason, kin_of(action)), 2), ((reason, action), 1)]
+        namesakes = action.family.kind, action.family.widget, action.label  # In any activity.
+        levels = (self._roles[action], 8), (namesakes, 4), (kin_of(action), 2), (action, 1)
+        return [((reason, level), weight) for level, weight in levels]
 
 
 def _is_onward(action: Action) -> bool:
     """The keys of a keypad change the screen without end too."""
     return not (len(action.label) == 1 and action.label.isalnum())
-
-
-def _wording(screen: Screen) -> int:
-    """Its words, but for numbers and typed text; and which page each group shows, as a page may be a picture."""
-    words = (each.text for each in screen.widgets if each.text and not each.entry)
-    shown = ([Trait.VISIBLE in child.traits for child in each.children] for each in screen.widgets)
-    pages = ((len(flags), flags.index(True)) for flags in shown if flags.count(True) == 1)
-    return hash(frozenset([*(re.sub(r"\W*\d\W*", "", text) for text in words), *pages]))
 
 
 def _site(branch: str) -> str:

@@ -1,5 +1,7 @@
 """What part an event plays on its screen, and how likely the first one of that part is to cover a new branch."""
 
+import re
+
 from droidconc.explore.actions import handler_of
 from droidconc.model.event import Event
 from droidconc.model.screen import Screen, Trait
@@ -7,6 +9,9 @@ from droidconc.model.screen import Screen, Trait
 # Only where a search starts from: it learns each role's worth in the app at hand.
 PRIORS = {
     "button": 0.5,
+    "row": 0.5,
+    "toggle": 0.3,
+    "dismiss": 0.15,
     "surface": 0.3,  # A view that reads the touch itself.
     "field": 0.01,  # Touching or scrolling a text field or a picker, which has an event of its own.
     "library view": 0.03,
@@ -26,6 +31,8 @@ PRIORS = {
     **dict.fromkeys(("link", "broadcast", "start"), 0.3),
     **dict.fromkeys(("text", "set", "date", "time"), 0.6),
 }
+
+_DISMISSING = re.compile("cancel|close|clear|reset|back|navigate up|dismiss", re.IGNORECASE)
 
 
 def role_of(event: Event, screen: Screen) -> str:
@@ -48,5 +55,12 @@ def role_of(event: Event, screen: Screen) -> str:
         return "field"
     if event.kind == "long":
         return "long"
-    is_row = any(handler in each.children for each in screen.widgets if each.traits & (Trait.LIST | Trait.RECYCLER))
-    return "button" if is_row or traits & (Trait.CLICKABLE | Trait.LONG_CLICKABLE) else "library view"
+    if any(handler in each.children for each in screen.widgets if each.traits & (Trait.LIST | Trait.RECYCLER)):
+        return "row"
+    if Trait.CHECKABLE in traits and not handler.kind.endswith(("MaterialButton", "CardView")):
+        return "toggle"
+    if handler.kind.endswith("OverflowMenuButton"):
+        return "menu"
+    if _DISMISSING.fullmatch(handler.text or handler.description):
+        return "dismiss"
+    return "button" if traits & (Trait.CLICKABLE | Trait.LONG_CLICKABLE) else "library view"

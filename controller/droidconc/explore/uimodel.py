@@ -49,7 +49,7 @@ class UiModel:
     def learn(
         self, source: State, action: Action, result: State | None, *, returned: bool, turned: bool = False
     ) -> None:
-        """`returned` says that it closed its screen, and `turned` that it changed the layout."""
+        """`returned` says that it closed its screen, and `turned` that it changed the wording."""
         # A form that turns its input down once is still the way on, and so is a wizard that only turns a page.
         if result is source and source.leads.get(action, source) is not source and action not in source.refused:
             source.refused.update([] if turned else [action])

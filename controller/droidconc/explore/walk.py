@@ -65,7 +65,7 @@ class Walk:
 
     @property
     def _has_turned(self) -> bool:
-        return self.path.parent is not None and self.path.step.screen.layout != self.path.parent.step.screen.layout
+        return self.path.parent is not None and self.path.step.screen.wording != self.path.parent.step.screen.wording
 
     def restart(self) -> None:
         self.taken, self._slow, started = [], 0, time.monotonic()
@@ -98,12 +98,17 @@ class Walk:
             for each in route:
                 if action in self.offered or not self.prepare(each, spared):
                     break
-                source = self.state
-                for _ in range(_MOST_TURNS):
-                    self.take(each)
-                    if self.state is not source or not self._has_turned:
-                        break
+                self._leave_by(each)
         return action in self.offered
+
+    def _leave_by(self, action: Action) -> None:
+        """Takes it again while it only turns to a page that it has not shown yet."""
+        source, pages = self.state, set()
+        while (
+            self.state is source and len(pages) < _MOST_TURNS and (page := self.path.step.screen.wording) not in pages
+        ):
+            pages.add(page)
+            self.take(action)
 
     def prepare(self, action: Action, spared: Collection[Action]) -> bool:
         """True if the action can then be taken."""

@@ -1,5 +1,6 @@
 """What is on the screen, as the agent reads it from the view tree."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntFlag
@@ -142,6 +143,14 @@ class Screen:
     def opaque(self) -> frozenset[str]:
         """The classes of the surfaces whose content cannot be read."""
         return frozenset(each.kind for each in self.widgets if Trait.OPAQUE in each.traits and each.bounds.area)
+
+    @cached_property
+    def wording(self) -> int:
+        """A hash of its words, but for numbers and typed text, and of each group's page, which may be a picture."""
+        words = (each.text for each in self.widgets if each.text and not each.entry)
+        shown = ([Trait.VISIBLE in child.traits for child in each.children] for each in self.widgets)
+        pages = ((len(flags), flags.index(True)) for flags in shown if flags.count(True) == 1)
+        return hash(frozenset([*(re.sub(r"\W*\d\W*", "", text) for text in words), *pages]))
 
     def window_at(self, x: int, y: int) -> Window | None:
         """The window that Android's input dispatcher gives a touch to."""

@@ -44,6 +44,9 @@ _IN_THE_SANDBOX = {
     "no web engine": _from(r"android\.webkit\.WebView(?:Factory)?\."),
     "no PDF engine": _from(r"android\.(?:graphics|print)\.pdf\."),
     "no RenderScript": _from(r"android\.renderscript\."),
+    "no answer from a system service": _from(
+        r"android\.[\w.]+(?:Manager|Adapter)\.", r"com\.android\.\S+ResultReceiver\.", exception="ANR: .* cannot happen"
+    ),
     "no other programs": _thrown(r"java\.io\.IOException: Cannot run program"),
     "a fault in the translation": _thrown(
         r"java\.lang\.(?:Verify|ClassFormat|IllegalAccess|IncompatibleClassChange|Linkage|Internal)Error"

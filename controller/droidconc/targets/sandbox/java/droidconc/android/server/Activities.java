@@ -64,7 +64,7 @@ public final class Activities {
       }
       place(found.getFirst().activityInfo, intent, caller);
     } else if (OtherApps.handle(intent, server.app.name())) {
-      ResultInfo result = OtherApps.answer(intent, type, server.permissions);
+      ResultInfo result = OtherApps.answer(intent, type, server);
       answer(caller, result.mResultCode, result.mData);
       if (top() != null) {
         top().interrupted = true;

@@ -2,16 +2,24 @@ package droidconc.android.server;
 
 import android.app.Activity;
 import android.app.ResultInfo;
+import android.content.ContentResolver;
 import android.content.Intent;
 import android.content.pm.ActivityInfo;
 import android.content.pm.ApplicationInfo;
+import android.graphics.Bitmap;
+import android.graphics.Color;
 import android.media.RingtoneManager;
 import android.net.Uri;
+import android.provider.MediaStore;
 import android.provider.Settings;
 import android.speech.RecognizerIntent;
+import droidconc.android.providers.Documents;
 import droidconc.android.providers.Samples;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The rest of the device's apps, as one that opens any implicit intent, and returns at once. */
 final class OtherApps {
@@ -50,13 +58,18 @@ final class OtherApps {
   }
 
   /** The user picks a sample where there is one, and otherwise backs out. */
-  static ResultInfo answer(Intent intent, String type, Permissions permissions) {
+  static ResultInfo answer(Intent intent, String type, SystemServer server) {
     Intent data = switch (String.valueOf(intent.getAction())) {
-      case "android.content.pm.action.REQUEST_PERMISSIONS" -> permissions.answer(intent);
-      case "android.intent.action.PICK", "android.intent.action.GET_CONTENT", "android.intent.action.OPEN_DOCUMENT" -> {
-        Uri picked = Samples.pick(intent.getData(), type);
-        yield picked == null ? null : new Intent().setData(picked);
+      case "android.content.pm.action.REQUEST_PERMISSIONS" -> server.permissions.answer(intent);
+      case "android.intent.action.PICK" -> holding(Samples.pick(intent.getData(), type));
+      case "android.intent.action.GET_CONTENT" -> {
+        Uri row = Samples.pick(intent.getData(), type);
+        yield holding(row != null ? row : document(intent, type));
       }
+      case "android.intent.action.OPEN_DOCUMENT" -> holding(document(intent, type));
+      case "android.intent.action.CREATE_DOCUMENT" -> holding(Documents.create(intent.getStringExtra(Intent.EXTRA_TITLE)));
+      case "android.intent.action.OPEN_DOCUMENT_TREE" -> holding(Documents.tree());
+      case "android.media.action.IMAGE_CAPTURE" -> photograph(intent, server.process.application().getContentResolver());
       case "android.provider.action.PICK_IMAGES" -> new Intent().setData(Samples.pick(null, "image/*"));
       case "android.intent.action.RINGTONE_PICKER" ->
           new Intent().putExtra(RingtoneManager.EXTRA_RINGTONE_PICKED_URI, Settings.System.DEFAULT_RINGTONE_URI);
@@ -65,5 +78,29 @@ final class OtherApps {
       default -> null;
     };
     return new ResultInfo(null, 0, data == null ? Activity.RESULT_CANCELED : Activity.RESULT_OK, data);
+  }
+
+  private static Intent holding(Uri uri) {
+    int granted = Intent.FLAG_GRANT_READ_URI_PERMISSION | Intent.FLAG_GRANT_WRITE_URI_PERMISSION;
+    return uri == null ? null : new Intent().setData(uri).addFlags(granted);
+  }
+
+  private static Uri document(Intent intent, String type) {
+    String[] types = intent.getStringArrayExtra(Intent.EXTRA_MIME_TYPES);
+    return Documents.pick(Stream.of(types != null ? types : new String[] {type}).map(String::valueOf).toList());
+  }
+
+  /** The camera writes where it is told to, and otherwise returns a thumbnail. */
+  private static Intent photograph(Intent intent, ContentResolver resolver) {
+    Bitmap picture = Bitmap.createBitmap(160, 120, Bitmap.Config.ARGB_8888);
+    picture.eraseColor(Color.GRAY);
+    if (!(intent.getParcelableExtra(MediaStore.EXTRA_OUTPUT, Object.class) instanceof Uri output)) {
+      return new Intent("inline-data").putExtra("data", picture);
+    }
+    try (OutputStream stream = resolver.openOutputStream(output)) {
+      return stream != null && picture.compress(Bitmap.CompressFormat.JPEG, 90, stream) ? new Intent() : null;
+    } catch (IOException | IllegalArgumentException unwritable) {
+      return null;
+    }
   }
 }

@@ -50,7 +50,7 @@ final class PackageService extends IPackageManager.Default {
     int unsigned = (int) flags & ~(PackageManager.GET_SIGNATURES | PackageManager.GET_SIGNING_CERTIFICATES);
     PackageInfo info = PackageParser.generatePackageInfo(manifest(), new int[0], unsigned, Clock.EPOCH_MILLIS, Clock.EPOCH_MILLIS,
         SystemServer.current.permissions.granted(), FrameworkPackageUserState.DEFAULT, 0);
-    if (unsigned != (int) flags) {
+    if (info != null && unsigned != (int) flags) {
       signature = signature != null ? signature : Signatures.of(manifest().baseCodePath);
       info.signatures = new Signature[] {signature};
       info.signingInfo = new SigningInfo(new SigningDetails(info.signatures, 2, null, null));

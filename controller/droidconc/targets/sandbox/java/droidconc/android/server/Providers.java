@@ -3,6 +3,7 @@ package droidconc.android.server;
 import android.accounts.Account;
 import android.app.ContentProviderHolder;
 import android.content.ComponentName;
+import android.content.ContentProvider;
 import android.content.IContentService;
 import android.content.PeriodicSync;
 import android.content.SyncAdapterType;
@@ -11,6 +12,7 @@ import android.content.pm.ProviderInfo;
 import android.database.IContentObserver;
 import android.net.Uri;
 import android.provider.Settings;
+import droidconc.android.providers.Documents;
 import droidconc.android.providers.SettingsProvider;
 import droidconc.android.providers.SystemProvider;
 import droidconc.android.providers.TableProvider;
@@ -60,7 +62,11 @@ public final class Providers {
         return holder;
       }
     }
-    SystemProvider provider = authority.equals(Settings.AUTHORITY) ? new SettingsProvider() : TableProvider.of(authority);
+    ContentProvider provider = switch (authority) {
+      case Settings.AUTHORITY -> new SettingsProvider();
+      case Documents.AUTHORITY -> new Documents();
+      default -> TableProvider.of(authority);
+    };
     if (provider == null) {
       return null;
     }
@@ -69,8 +75,13 @@ public final class Providers {
     info.applicationInfo = OtherApps.info(OtherApps.NAME);
     info.packageName = OtherApps.NAME;
     info.exported = true;
+    if (provider instanceof SystemProvider own) {
+      started.put(authority, own);
+    } else {
+      info.grantUriPermissions = true;
+      info.readPermission = info.writePermission = android.Manifest.permission.MANAGE_DOCUMENTS;
+    }
     provider.attachInfoForTesting(server.process.context(), info);
-    started.put(authority, provider);
     ContentProviderHolder holder = new ContentProviderHolder(info);
     holder.provider = provider.getIContentProvider();
     holder.noReleaseNeeded = true;

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 
 /**
@@ -61,7 +62,7 @@ public final class Registry {
           case "equals" -> self == arguments[0];
           case "toString" -> type.getName();
           default -> switch (answers.get(method.getName())) {
-            case null -> empty(method);
+            case null -> empty(method, arguments);
             case Hardware.Answer answer -> answer.to(arguments);
             case Object constant -> constant;
           };
@@ -70,7 +71,12 @@ public final class Registry {
     return service;
   }
 
-  private static Object empty(Method method) {
+  private static Object empty(Method method, Object[] arguments) {
+    for (Object argument : arguments == null ? new Object[0] : arguments) {
+      if (argument instanceof CompletableFuture<?> awaited) {
+        awaited.complete(null);
+      }
+    }
     Object answer = nothing(method);
     if (answer == null && method.getReturnType() != void.class && !TRULY_NULL.matcher(method.getName()).matches()) {
       Gaps.note("answer to " + method.getDeclaringClass().getSimpleName() + "." + method.getName());
