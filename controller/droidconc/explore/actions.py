@@ -59,6 +59,11 @@ def handler_of(event: Event, screen: Screen) -> Widget | None:
     return widget and _handlers(screen).get(widget)
 
 
+def scrolls_onward(event: Event) -> bool:
+    """Whether it is a scroll towards the end of its widget."""
+    return event.kind == "scroll" and sum(event.number(f"to_{axis}") - event.number(axis) for axis in "xy") < 0
+
+
 @lru_cache(maxsize=8192)
 def _subject(event: Event, screen: Screen) -> tuple[str, str]:
     manner = " ".join(str(value) for name, value in event.parameters if name not in _DATA and ":" not in name)
@@ -68,6 +73,9 @@ def _subject(event: Event, screen: Screen) -> tuple[str, str]:
         return "background" if event.widget else "", manner
     if Trait.ENABLED not in handler.traits:  # What it does once it is enabled is still to be tried.
         return "disabled", handler.id + manner
+    if scrolls_onward(event) and not handler.entry:  # Each stretch is still to be seen.
+        shown = (each for each in handler.walk() if not each.children and each.bounds.overlaps(handler.bounds))
+        manner += next(filter(None, map(_first_text, shown)), "")
     has_label = not handler.traits & (Trait.EDITABLE | Trait.LIST) and event.kind in ("tap", "long")
     return f"{handler.kind}#{handler.id}", (_first_text(handler) if has_label else "") + manner
 

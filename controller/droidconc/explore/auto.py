@@ -26,6 +26,8 @@ from droidconc.runner.protocol import Runner
 from droidconc.solver.solver import Solver
 
 _LONGEST_ROUTE = 14
+# These make and unmake whole activities, so that nearly every forecast promises something of them.
+_UPHEAVALS = ("rotate", "home", "back", "start", "link")
 _SIDEWAYS = Event.of("rotate", degrees=90)
 _UPRIGHT = 0.2  # What turning the device back is worth: most routes were learnt upright.
 _RESTART_CHECKS = 0.1  # How often it weighs a restart, which means rating every action again.
@@ -144,6 +146,9 @@ class Auto:
                     rated.add(action)
                     forecast = None if cost else self._forecast(action)
                     reason = self.prospects.reason(action, content, forecast)
+                    ticks = self.prospects.ticks.get(action, ()) if reason is Motive.NEW else ()
+                    if ticks and any(map(self._experience.is_awaited, ticks)):
+                        reason = Motive.AWAITED
                     worth = discount * self._worth(action, reason, forecast, wealth, is_here=content is not None)
                     if worth > floor:
                         floor, best = worth, _Aim(action, reason, forecast, worth)
@@ -158,7 +163,9 @@ class Auto:
         worth = self.prospects.chance(action, reason, forecast, 1 if action.family.kind in ANYWHERE else wealth) * (
             1 + self._chance.random() / 5
         )
-        if not (forecast and forecast.site) and reason is not Motive.UNFOLDING:  # Those have budgets of their own.
+        if action.family.kind in _UPHEAVALS and reason is not Motive.NEW:
+            worth = min(worth, 0.7 / (1 + self._futile.get(action, 0)) ** 2)
+        elif not (forecast and forecast.site) and reason is not Motive.UNFOLDING:  # Those have budgets of their own.
             worth = min(worth, 2 / (1 + self._futile.get(action, 0)) ** 2)
         if not is_here:
             worth /= 3 ** (self._misses.get(action, 0) + self._misses.get(kin_of(action), 0) / 2)

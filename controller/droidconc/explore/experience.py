@@ -59,6 +59,10 @@ class Experience:
             return False
         return site not in self._failed if "!" in site else self._is_open(site)
 
+    def is_awaited(self, location: str) -> bool:
+        """Whether a missed arm depends on it."""
+        return any(map(self.is_wanted, self.steered.get(location, ())))
+
     def learn(self, action: Action | None, path: Path) -> None:
         step = path.step
         self.solvable.update(decision.site for decision in path.decisions)

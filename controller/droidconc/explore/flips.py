@@ -11,6 +11,7 @@ from droidconc.explore.actions import Action
 from droidconc.explore.path import Path, with_inputs
 from droidconc.explore.slices import carriers, is_ticked_as, with_setters
 from droidconc.explore.walk import Walk
+from droidconc.model.event import Event
 from droidconc.model.expr import Expr, apply, negate, substitute
 from droidconc.model.step import OTHER_ARM
 from droidconc.solver.solver import Model, Solver
@@ -40,6 +41,7 @@ class Tactic(IntEnum):
 
 _WORTHS = (0.25, 0.08, 0.04, 0.03, 0.02)  # For each tactic, the chance of a new branch for each event spent.
 _USUAL_EFFORT = 6  # The events for which those hold.
+_FROM_AFAR = 0.5  # What is left of them if the walk has gone on to another activity.
 _CROSSING = 3  # The events that it takes to get to another activity.
 
 
@@ -105,7 +107,7 @@ class Flips:
 
     def attempt(self, walk: Walk, floor: float) -> bool:
         """Works on the best flip, if it is worth more than `floor`."""
-        if not self._queue or self._worth(self._queue[0]) < floor:
+        if not self._queue or self._worth(self._queue[0], walk) < floor:
             return False
         if self._solver.wasted > _WASTE_AT_FIRST + _WASTE_PER_EVENT * self._events:
             return False
@@ -155,8 +157,10 @@ class Flips:
                 self._retry(flip, Tactic.REPEAT, _REPEATS)
         return True
 
-    def _worth(self, flip: Flip) -> float:
-        return flip.promise * min(1, (2 * self._hits[flip.tactic] + 10) / (self._tries[flip.tactic] + 10))
+    def _worth(self, flip: Flip, walk: Walk) -> float:
+        luck = min(1, (2 * self._hits[flip.tactic] + 10) / (self._tries[flip.tactic] + 10))
+        is_near = walk.path.step.activity in (flip.actions[-1].family.activity, flip.path.step.activity)
+        return flip.promise * luck * (1 if is_near else _FROM_AFAR)
 
     def _solve(self, flip: Flip, chosen: Sequence[Path], extra: Sequence[Expr] = ()) -> Model | None:
         path = flip.path
@@ -208,7 +212,8 @@ class Flips:
                 continue
             if not walk.is_over and walk.go_to(action, _LONGEST_ROUTE, actions) and walk.prepare(action, actions):
                 event = with_inputs(waypoint.events[-1], len(waypoint), inputs)
-                walk.take(action, event.adapted(walk.path.step.screen))
+                if waypoint is waypoints[-1] or waypoint.decisions or not _is_typed_already(event, walk):
+                    walk.take(action, event.adapted(walk.path.step.screen))
             elif waypoint.decisions or waypoint.events[-1].kind == "text":
                 break
 
@@ -234,3 +239,9 @@ class Flips:
 
 def _effort(waypoints: Sequence[Path]) -> int:
     return len(waypoints) + _CROSSING * sum(a.step.activity != b.step.activity for a, b in pairwise(waypoints))
+
+
+def _is_typed_already(event: Event, walk: Walk) -> bool:
+    """Whether the field holds the event's text, as an input that can still be solved for."""
+    field = event.widget.find(walk.path.step.screen) if event.kind == "text" and event.widget else None
+    return bool(field and field.text == dict(event.parameters)["text"] and f"widget.{field.id}.text" in walk.path.store)

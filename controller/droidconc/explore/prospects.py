@@ -15,13 +15,14 @@ from droidconc.explore.actions import Action, Family, kin_of
 from droidconc.explore.choices import Choice
 from droidconc.explore.forecast import Forecast, Omen
 from droidconc.explore.path import Path
-from droidconc.explore.roles import PRIORS, role_of
+from droidconc.explore.roles import PRIORS, role_of, ticked_by
 from droidconc.model.event import ANYWHERE
 from droidconc.model.step import LIBRARY, Step
 
 
 class Motive(StrEnum):
     NEW = "it has not been tried"
+    AWAITED = "it has not been tried, and a missed arm depends on its tick"
     UNFOLDING = "it has just shown what was never seen, as Next does in a wizard"
     SCREEN = "the screen holds something else"
     STORAGE = "storage has changed"
@@ -37,6 +38,7 @@ _PRIORS: dict[Reason, float] = {
     Omen.NEW_PATH: 0.2,
     Omen.FAILED_CHECK: 0.1,
     Motive.UNFOLDING: 1.5,  # Above all else, since another event would undo the progress.
+    Motive.AWAITED: 0.9,  # Above a new arm, so that one press of a button takes in several ticks.
     Motive.SCREEN: 0.12,
     Motive.STORAGE: 0.1,
     Motive.AGAIN: 0.02,
@@ -69,6 +71,7 @@ class Prospects:
         """`branches` are all the arms that there are."""
         self._missing = Counter(_site(branch) for branch in branches)
         self.covered: set[str] = set()
+        self.ticks: dict[Action, list[str]] = {}  # The locations that each toggle should write.
         self._roles: dict[Action, str] = {}
         self._met: set[Hashable] = set()
         self._echoes: set[Action] = set()
@@ -101,6 +104,8 @@ class Prospects:
         new = [action for action in offered if action not in self._roles]
         for action in new:
             self._roles[action] = role_of(offered[action].event, step.screen)
+            if self._roles[action] == "toggle":
+                self.ticks[action] = ticked_by(offered[action].event, step.screen)
             if is_rerun and (action.family, action.label) in self._met:
                 self._echoes.add(action)
             elif self._is_choice(action) and not is_rerun:
@@ -129,7 +134,7 @@ class Prospects:
         """`wealth` says how much is left to find on the action's page, where 1 is the usual."""
         if forecast is not None and reason is Omen.NEARER:  # It has a budget of its own.
             return _PRIORS[reason] / (1 + forecast.repeats / 12) / (1 + self._nearing / _NEARING)
-        if reason is Motive.UNFOLDING:
+        if reason in (Motive.UNFOLDING, Motive.AWAITED):
             return _PRIORS[reason]
         prior = PRIORS[self._roles[action]] if reason is Motive.NEW else _PRIORS[reason]
         estimate = prior

@@ -2,7 +2,7 @@
 
 import re
 
-from droidconc.explore.actions import handler_of
+from droidconc.explore.actions import handler_of, scrolls_onward
 from droidconc.model.event import Event
 from droidconc.model.screen import Screen, Trait
 
@@ -22,12 +22,13 @@ PRIORS = {
     "back": 0.03,
     "key": 0.15,
     "wait": 0.1,
-    "scroll": 0.25,
+    "scroll": 0.35,
+    "scroll back": 0.06,
     "swipe": 0.15,
     "ime": 0.1,
     "rotate": 0.15,
     "home": 0.08,
-    "over a dialog": 0.015,  # Turning the device or leaving the app while a dialog is open.
+    "over a dialog": 0.025,  # Turning the device, leaving the app, waiting or pressing a key while a dialog is open.
     **dict.fromkeys(("link", "broadcast", "start"), 0.3),
     **dict.fromkeys(("text", "set", "date", "time"), 0.6),
 }
@@ -36,10 +37,13 @@ _DISMISSING = re.compile("cancel|close|clear|reset|back|navigate up|dismiss", re
 
 
 def role_of(event: Event, screen: Screen) -> str:
-    if event.kind in ("rotate", "home", "wait") and screen.windows and screen.focused_window is not screen.windows[-1]:
+    in_dialog = screen.windows and screen.focused_window is not screen.windows[-1]
+    if in_dialog and event.kind in ("rotate", "home", "wait", "key"):
         return "over a dialog"
     if event.kind == "scroll" and (widget := event.widget and event.widget.find(screen)) and widget.entry:
         return "field"
+    if event.kind == "scroll" and not scrolls_onward(event):
+        return "scroll back"
     if event.kind not in ("tap", "long"):
         return event.kind
     if (handler := handler_of(event, screen)) is None:
@@ -64,3 +68,10 @@ def role_of(event: Event, screen: Screen) -> str:
     if _DISMISSING.fullmatch(handler.text or handler.description):
         return "dismiss"
     return "button" if traits & (Trait.CLICKABLE | Trait.LONG_CLICKABLE) else "library view"
+
+
+def ticked_by(event: Event, screen: Screen) -> list[str]:
+    """The locations that a tap on a toggle writes: its own tick, and the choice of the group around it."""
+    handler = handler_of(event, screen)
+    groups = (each for each in screen.widgets if handler in each.children)
+    return [f"widget.{handler.id}.checked", *(f"widget.{each.id}.choice" for each in groups)] if handler else []
