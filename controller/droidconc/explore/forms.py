@@ -15,7 +15,7 @@ from droidconc.model.step import label_of, location_of
 
 _MOST_FIELDS = 12
 _SUBMITTING = ("button", "ime")  # The roles that are taken to read the fields, until they have been tried.
-_READING = (*_SUBMITTING, "row")
+_READING = (*_SUBMITTING, "row", "keypad")
 _LEFT_BLANK, _VARIED = 0.1, 0.35  # The chances of each, when the press is itself the experiment.
 
 

@@ -11,7 +11,7 @@ from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from droidconc.explore.actions import Action, Family, kin_of
+from droidconc.explore.actions import Action, Family, handler_of, kin_of
 from droidconc.explore.choices import Choice
 from droidconc.explore.forecast import Forecast, Omen
 from droidconc.explore.path import Path
@@ -73,6 +73,7 @@ class Prospects:
         self.covered: set[str] = set()
         self.ticks: dict[Action, list[str]] = {}  # The locations that each toggle should write.
         self._roles: dict[Action, str] = {}
+        self._widths: dict[Action, int] = {}  # All that tells a key from a drawer's row, where neither has an id.
         self._met: set[Hashable] = set()
         self._echoes: set[Action] = set()
         self._behaviours: set[Hashable] = set()
@@ -104,6 +105,8 @@ class Prospects:
         new = [action for action in offered if action not in self._roles]
         for action in new:
             self._roles[action] = role_of(offered[action].event, step.screen)
+            if action.family.widget.endswith("#") and (handler := handler_of(offered[action].event, step.screen)):
+                self._widths[action] = handler.bounds.right - handler.bounds.left >> 3
             if self._roles[action] == "toggle":
                 self.ticks[action] = ticked_by(offered[action].event, step.screen)
             if is_rerun and (action.family, action.label) in self._met:
@@ -182,7 +185,7 @@ class Prospects:
         history.sites = {site for site in history.sites if self._missing[site]} | sites
         history.acts |= bool(step.entries or _STORAGE in step.writes)
         wording = step.screen.wording
-        unfolds = wording not in self._wordings and _is_onward(action) and history.unfoldings < _MOST_UNFOLDINGS
+        unfolds = wording not in self._wordings and history.unfoldings < _MOST_UNFOLDINGS
         self._wordings.add(wording)
         self._unfolding = action if unfolds and self._roles[action] in ("button", "row") else None
         history.unfoldings += unfolds
@@ -195,13 +198,8 @@ class Prospects:
     def _levels(self, reason: Reason, action: Action) -> list[tuple[Hashable, int]]:
         """Each with the number of tries that its prior counts as."""
         namesakes = action.family.kind, action.family.widget, action.label  # In any activity.
-        levels = (self._roles[action], 8), (namesakes, 4), (kin_of(action), 2), (action, 1)
+        levels = (self._roles[action], 8), (namesakes, 4), ((kin_of(action), self._widths.get(action)), 2), (action, 1)
         return [((reason, level), weight) for level, weight in levels]
-
-
-def _is_onward(action: Action) -> bool:
-    """The keys of a keypad change the screen without end too."""
-    return not (len(action.label) == 1 and action.label.isalnum())
 
 
 def _site(branch: str) -> str:

@@ -12,6 +12,7 @@ PRIORS = {
     "row": 0.5,
     "toggle": 0.3,
     "dismiss": 0.15,
+    "keypad": 0.4,
     "surface": 0.3,  # A view that reads the touch itself.
     "field": 0.01,  # Touching or scrolling a text field or a picker, which has an event of its own.
     "library view": 0.03,
@@ -65,8 +66,10 @@ def role_of(event: Event, screen: Screen) -> str:
         return "toggle"
     if handler.kind.endswith("OverflowMenuButton"):
         return "menu"
-    if _DISMISSING.fullmatch(handler.text or handler.description):
+    if _DISMISSING.fullmatch(label := handler.text or handler.description):
         return "dismiss"
+    if len(label) == 1:
+        return "keypad"
     return "button" if traits & (Trait.CLICKABLE | Trait.LONG_CLICKABLE) else "library view"
 
 

@@ -72,12 +72,11 @@ class Names:
         for match in sorted(new, key=lambda match: (int(match[3]), match[0])):
             counts[match[1]] += 1
             self._general[match[0]] = f"{match[1]}:{counts[match[1]]}"
+        holders = {content: location for location, content in reversed(held)}
+        holders |= {content: location for location, content in reversed(held) if location in step.writes}
         for name in (match[0] for match in new):
-            if "~" in name or name in foreign or name.startswith("["):
-                holders = (location for location, content in held if content == name and location in step.writes)
-                others = (location for location, content in held if content == name)
-                if holder := next(holders, None) or next(others, None):
-                    self._general[name] = f"({self.general(holder)})"
+            if ("~" in name or name in foreign or name.startswith("[")) and name in holders:
+                self._general[name] = f"({self.general(holders[name])})"
         self._latest |= {self._general[match[0]]: match[0] for match in new}
         older = {owner_of(location) for location in read} | {str(value) for value in read.values()}
         made = {match[0] for match in new if not match[2] and (match[1] in constructed or match[0] not in older)}
