@@ -98,10 +98,10 @@ class Walk:
             for each in route:
                 if action in self.offered or not self.prepare(each, spared):
                     break
-                self._leave_by(each)
+                self.leave_by(each)
         return action in self.offered
 
-    def _leave_by(self, action: Action) -> None:
+    def leave_by(self, action: Action) -> None:
         """Takes it again while it only turns to a page that it has not shown yet."""
         source, pages = self.state, set()
         while (
