@@ -74,3 +74,11 @@ def lab(art, build_apk, tmp_path):
     with closing(Lab(tmp_path, art)) as started:
         started.install(build_apk("vault"))
         yield started
+
+
+@pytest.fixture(scope="session")
+def demo():
+    """The demo app, with all that running it needs."""
+    for product in ("agent", "host"):
+        products.build(product)
+    return products.build("demo")

@@ -13,14 +13,8 @@ from droidconc.model.event import Event, Locator
 from droidconc.model.screen import Rect
 from droidconc.results.trace import Trace, load_trace, save_trace
 from droidconc.ui.text import plain
-from scripts.build import products
 
 TAP = {"kind": "tap", "x": 1, "y": 2}
-
-
-@pytest.fixture(scope="module")
-def demo():
-    return products.build("demo")
 
 
 def repacked(demo, path, change):

@@ -11,16 +11,8 @@ from contextlib import suppress
 import pytest
 
 from cli_support import COMMAND, ENVIRONMENT, droidconc, refusal, summary_of
-from scripts.build import products
 
 CRASH = {"exception": "java.lang.ArrayIndexOutOfBoundsException", "frame": "dev.droidconc.demo.Screening.book"}
-
-
-@pytest.fixture(scope="module")
-def demo():
-    products.build("host")
-    products.build("agent")
-    return products.build("demo")
 
 
 @pytest.fixture(scope="module")

@@ -24,7 +24,6 @@ from droidconc.results.run import Run
 from droidconc.results.trace import Trace, load_trace
 from droidconc.runner.app import open_app
 from droidconc.runner.budget import Budget
-from scripts.build import products
 
 FEW = Parameters(trials=2, threshold=2, round_size=2)
 CRASH = ("java.lang.ArrayIndexOutOfBoundsException", "dev.droidconc.demo.Screening.book", 41)
@@ -48,13 +47,6 @@ def noisy(count):
     chance = random.Random(0)
     seats = [tap(chance.randrange(20, 200), chance.randrange(130, 400)) for _ in range(count)]
     return (*seats, MENU, BACK, BAD_SEAT, MENU, BACK, BOOK, PAY, SEAT, SEAT)
-
-
-@pytest.fixture(scope="module")
-def demo():
-    for product in ("agent", "host"):
-        products.build(product)
-    return products.build("demo")
 
 
 @pytest.fixture(scope="module")

@@ -23,7 +23,6 @@ from droidconc.pool.recipe import Recipe
 from droidconc.results.run import Run
 from droidconc.runner.app import AppRunner
 from droidconc.runner.budget import Budget
-from scripts.build import products
 
 
 class Mortal:
@@ -105,13 +104,6 @@ def test_a_recipe_carries_its_files_to_another_host(tmp_path):
     moved = recipe.unpacked(recipe.files(), tmp_path / "node")
     assert Path(moved.target).read_bytes() == b"app"
     assert Path(moved.target).is_relative_to(tmp_path / "node")
-
-
-@pytest.fixture(scope="module")
-def demo():
-    for product in ("agent", "host"):
-        products.build(product)
-    return products.build("demo")
 
 
 @pytest.fixture(scope="module")

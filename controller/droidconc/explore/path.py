@@ -9,7 +9,7 @@ from droidconc.explore.choices import Choice
 from droidconc.model.evaluate import evaluate
 from droidconc.model.event import Event
 from droidconc.model.expr import TRUE, Expr, Value, const, substitute, var
-from droidconc.model.step import Decision, Step, Write
+from droidconc.model.step import Decision, Step, Write, location_of
 from droidconc.runner.screens import digest
 
 _DEEPEST = 200  # A term that events keep building on is then replaced by its value, which bounds every recursion.
@@ -94,7 +94,7 @@ class Path:
 
     def _recall(self, variable: Expr, value: Value) -> Expr:
         """What a location held. Its term counts only if it gives the value that was really read."""
-        slot = self.store.get(str(variable.value)[1:])
+        slot = self.store.get(location_of(variable))
         if slot and slot.term and slot.term.sort == variable.sort and evaluate(slot.term, self.inputs) == value:
             return slot.term
         return const(variable.sort, value)

@@ -29,7 +29,8 @@ PRIORS = {
     "ime": 0.1,
     "rotate": 0.15,
     "home": 0.08,
-    "over a dialog": 0.025,  # Turning the device, leaving the app, waiting or pressing a key while a dialog is open.
+    "turn a dialog": 0.12,  # It seldom covers a branch, but restoring a dialog is a common way to crash.
+    "over a dialog": 0.015,  # Leaving the app, waiting or pressing a key while a dialog is open.
     **dict.fromkeys(("link", "broadcast", "start"), 0.3),
     **dict.fromkeys(("text", "set", "date", "time"), 0.6),
 }
@@ -39,7 +40,9 @@ _DISMISSING = re.compile("cancel|close|clear|reset|back|navigate up|dismiss", re
 
 def role_of(event: Event, screen: Screen) -> str:
     in_dialog = screen.windows and screen.focused_window is not screen.windows[-1]
-    if in_dialog and event.kind in ("rotate", "home", "wait", "key"):
+    if in_dialog and event.kind == "rotate":
+        return "turn a dialog"
+    if in_dialog and event.kind in ("home", "wait", "key"):
         return "over a dialog"
     if event.kind == "scroll" and (widget := event.widget and event.widget.find(screen)) and widget.entry:
         return "field"

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from droidconc.model.expr import Expr, Value, const, var
-from droidconc.model.step import Step, label_of
+from droidconc.model.step import Step, label_of, location_of
 from droidconc.reach.terms import NULL, OBJECT, is_location
 
 _OBJECT_NAME = re.compile(r'([^"~ ]+)(~\w+)?:(\d+)')
@@ -62,7 +62,7 @@ class Names:
 
     def meet(self, step: Step) -> tuple[set[str], set[str]]:
         """Names the objects that are new in `step`. Gives those that it made: by the agent's names, and by these."""
-        read = {str(each.value)[1:]: value for each, value in step.values.items() if is_location(each)}
+        read = {location_of(each): value for each, value in step.values.items() if is_location(each)}
         held = sorted({**read, **{location: write.new for location, write in step.writes.items()}}.items())
         constructed = {match[1] for entry in step.entries if (match := _CONSTRUCTOR.search(entry))}
         foreign = {owner_of(location) for location, _ in held if location.startswith(_LIBRARY_LABELS)}

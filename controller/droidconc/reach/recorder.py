@@ -11,7 +11,7 @@ from droidconc.explore.walk import Walk
 from droidconc.model.event import Event
 from droidconc.model.expr import Expr, Value, const, substitute, var
 from droidconc.model.place import Place
-from droidconc.model.step import SCREEN, WIDGETS, WORLD, Decision, Step, Write
+from droidconc.model.step import SCREEN, WIDGETS, WORLD, Decision, Step, Write, location_of
 from droidconc.reach.model import Model
 from droidconc.reach.names import Names, owner_of, reference, stored
 from droidconc.reach.screens import name_of, state_of
@@ -152,9 +152,8 @@ class Recorder:
         renamed: dict[Expr, Expr] = {}
         values: dict[Expr, Value] = {}
         for variable, value in step.values.items():
-            if not is_location(variable):
+            if not (location := location_of(variable)):
                 continue
-            location = str(variable.value)[1:]
             name = f"@{self._names.general(location)}"
             content = store[name] = reference(value) if variable.sort == "R" else const(variable.sort, value)
             if location not in self._touched and (self.is_genuine or name not in self.model.initial):

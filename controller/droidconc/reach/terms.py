@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from droidconc.model.evaluate import evaluate, to_float
 from droidconc.model.expr import FALSE, OPPOSITES, TRUE, Expr, Value, apply, const, negate, var
+from droidconc.model.step import location_of
 
 NULL = const("R", "null")
 OBJECT = const("R", "object")  # Any reference but null and an enum's constants.
@@ -13,7 +14,7 @@ _DEFAULTS: dict[str, Value] = {"S": "", "R": NULL.value}
 
 def is_location(variable: Expr) -> bool:
     """The other variables are the parameters of events."""
-    return str(variable.value).startswith("@")
+    return bool(location_of(variable))
 
 
 def default_of(sort: str) -> Expr:

@@ -13,7 +13,7 @@ from droidconc.model.evaluate import evaluate
 from droidconc.model.event import Event
 from droidconc.model.expr import Expr, Value, const, substitute
 from droidconc.model.screen import BLANK, Screen
-from droidconc.model.step import Step, Write
+from droidconc.model.step import Step, Write, location_of
 
 MAX_ENTRIES = 2000
 MAX_DETAILS = 100_000  # Decisions, reads and writes in all: a Step that draws a screen can have thousands.
@@ -100,7 +100,7 @@ class Journal:
 
     def _recall(self, variable: Expr, value: Value) -> Symbolic | None:
         """A location's term counts only if it gives the value that was really read."""
-        held = self._store.get(str(variable.value)[1:])
+        held = self._store.get(location_of(variable))
         return held if held and held.term.sort == variable.sort and evaluate(*held) == value else None
 
     def _assign(
