@@ -34,7 +34,7 @@ from droidconc.results.run import Run
 from droidconc.runner.app import AppRunner
 from droidconc.runner.budget import Budget
 from droidconc.targets.device.options import DeviceOptions, is_package
-from droidconc.ui.text import warn
+from droidconc.text import warn
 
 __all__ = [
     "App",

@@ -33,7 +33,7 @@ def main() -> None:
     try:
         app(prog_name="droidconc")
     except DroidconcError as error:
-        from droidconc.ui.text import printable
+        from droidconc.text import printable
 
         print(f"droidconc: {printable(error)}", file=sys.stderr)
         sys.exit(error.status)

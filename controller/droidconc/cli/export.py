@@ -21,7 +21,7 @@ def export(
     """Print a trace as a script that needs neither Frida nor root, or as steps in words."""
     from droidconc.interchange.reading import read_trace
     from droidconc.interchange.writing import FORMATS, caveats
-    from droidconc.ui.text import warn
+    from droidconc.text import warn
 
     kind = kind.strip().lower()
     if kind not in FORMATS:

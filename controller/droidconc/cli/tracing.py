@@ -16,11 +16,11 @@ from droidconc.results.result import Options
 from droidconc.results.trace import Trace, event_from_json, save_trace
 from droidconc.runner.app import AppRunner
 from droidconc.steering.passwords import variables_in
+from droidconc.text import counted, printable
 from droidconc.trace.journal import Entry
 from droidconc.trace.session import Session
 from droidconc.trace.sources import Source
 from droidconc.ui.entries import Describer, matches
-from droidconc.ui.text import counted, printable
 from droidconc.ui.tui.state import State
 from droidconc.ui.tui.terminal import show
 

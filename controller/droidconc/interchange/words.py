@@ -4,7 +4,7 @@ import re
 
 from droidconc.interchange.keys import key_name
 from droidconc.model.event import ANYWHERE, Event
-from droidconc.ui.text import printable
+from droidconc.text import printable
 
 _NOUNS = {"EditText": "field", "Button": "button", "CheckBox": "check box", "Switch": "switch", "SeekBar": "slider"}
 

@@ -21,7 +21,7 @@ from droidconc.results.run import Summary
 from droidconc.results.trace import Trace
 from droidconc.runner.app import AppRunner
 from droidconc.runner.budget import Budget, BudgetSpentError
-from droidconc.ui.text import counted
+from droidconc.text import counted
 
 _SURE_ATTEMPTS = 3  # At finding the crash. In a sandbox with one seed, further runs would do the same.
 

@@ -17,7 +17,7 @@ from droidconc.pool.recipe import Recipe
 from droidconc.runner.app import AppRunner
 from droidconc.targets.device.consent import ask_consent
 from droidconc.targets.device.options import PACKAGE, DeviceOptions, is_package
-from droidconc.ui.text import warn
+from droidconc.text import warn
 
 _SANDBOX_BYTES = 600 << 20  # What a small app takes, with its worker.
 

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from droidconc.interchange.words import in_words
 from droidconc.report.runs import Comparison, Runs, Saved
 from droidconc.results.result import Result
-from droidconc.ui.text import printable, printable_lines
+from droidconc.text import printable, printable_lines
 
 _UNFINISHED = ("running", "failed", "interrupted")
 

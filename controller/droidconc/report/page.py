@@ -20,7 +20,7 @@ from droidconc.report.classes import class_rows
 from droidconc.report.runs import Comparison, Runs, Saved
 from droidconc.results.files import read_bytes
 from droidconc.results.result import Level
-from droidconc.ui.text import counted, printable, printable_lines
+from droidconc.text import counted, printable, printable_lines
 
 _PICTURE = re.compile(r"[0-9a-f]{16}\.webp")
 _PICTURE_BYTES = 1 << 20

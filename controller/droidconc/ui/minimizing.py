@@ -14,7 +14,8 @@ from droidconc.minimize.command import MinimizeRun
 from droidconc.results.folder import REPORT
 from droidconc.results.result import Result
 from droidconc.results.trace import load_trace
-from droidconc.ui.text import counted, plain
+from droidconc.text import counted
+from droidconc.ui.text import plain
 
 _LINE_EVERY_SECONDS = 5
 _EVENTS_SHOWN = 40

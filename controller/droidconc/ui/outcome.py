@@ -10,8 +10,9 @@ from droidconc.results.folder import REPORT
 from droidconc.results.result import Result
 from droidconc.results.run import Summary
 from droidconc.results.trace import load_trace
+from droidconc.text import counted, printable
 from droidconc.ui.targets import target_lines
-from droidconc.ui.text import counted, plain, printable
+from droidconc.ui.text import plain
 
 _STOPPED = {
     "done": "Finished",

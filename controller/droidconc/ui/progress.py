@@ -10,8 +10,9 @@ from rich.panel import Panel
 from rich.progress_bar import ProgressBar
 
 from droidconc.results.run import Run, Summary
+from droidconc.text import printable
 from droidconc.ui.outcome import crash_line, headline, levels_table
-from droidconc.ui.text import plain, printable
+from droidconc.ui.text import plain
 
 _LINE_EVERY_SECONDS = 5
 

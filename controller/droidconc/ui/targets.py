@@ -8,7 +8,7 @@ from typing import Any
 from droidconc.model.event import Event
 from droidconc.results.result import Options
 from droidconc.results.trace import load_trace
-from droidconc.ui.text import counted
+from droidconc.text import counted
 
 _TOLD_IN_FULL = 10
 

@@ -10,9 +10,10 @@ from rich.text import Text
 
 from droidconc.model.event import Event
 from droidconc.model.formula import place_name
+from droidconc.text import counted
 from droidconc.trace.journal import Entry
 from droidconc.ui.entries import effect, method_name, values_read
-from droidconc.ui.text import counted, plain
+from droidconc.ui.text import plain
 from droidconc.ui.tui.state import ASKED, Pane, State
 
 MIN_WIDTH, MIN_HEIGHT = 40, 12
