@@ -13,10 +13,10 @@ from droidconc.errors import GoalMissedError, InputError
 from droidconc.interchange.reading import Imported, fitted, read_trace
 from droidconc.interchange.writing import FORMATS
 from droidconc.minimize.command import MinimizeRun, Request
-from droidconc.minimize.goals import Goal
 from droidconc.minimize.parameters import Parameters
 from droidconc.minimize.session import Method
 from droidconc.model.event import Event, Locator
+from droidconc.model.goals import Goal
 from droidconc.pool.local import OwnWorker
 from droidconc.pool.pool import Pool
 from droidconc.results.folder import RunFolder, traces_in

@@ -2,7 +2,7 @@
 
 import random
 
-from droidconc.explore.regions import regions
+from droidconc.model.regions import regions
 from droidconc.model.screen import Rect, Screen, Trait, Widget, Window
 
 SHOWN = Trait.VISIBLE | Trait.ENABLED

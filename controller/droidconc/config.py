@@ -3,33 +3,19 @@
 import os
 import re
 import tomllib
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from droidconc.compiler.summaries import KINDS, Summaries
+from droidconc.compiler.summaries import KINDS
 from droidconc.errors import InputError, closest
 from droidconc.results.files import read_bytes
 from droidconc.results.trace import Trace, load_trace
-from droidconc.steering.rules import Steering
+from droidconc.steering.rules import Config, Steering
 from droidconc.steering.secrets import PLACEHOLDER, PREFIX, SHORTEST, field_secret, names_in
 
 MAX_BYTES = 1 << 20
 _KEYS = ("setup", "deny", "restarts", "screenshots", "irrelevant", "fields", "avoid", "summaries")
-
-
-@dataclass(frozen=True)
-class Config:
-    """It holds all that the file refers to, so that it can be sent to another host."""
-
-    kinds: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    irrelevant: Sequence[str] = ()
-    steering: Steering = field(default_factory=Steering)
-
-    @property
-    def summaries(self) -> Summaries:
-        return Summaries(self.kinds, self.irrelevant)
 
 
 def load_config(path: Path | None) -> Config:

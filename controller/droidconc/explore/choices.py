@@ -9,10 +9,10 @@ from droidconc.explore.drags import scrolls, swipes
 from droidconc.explore.entrances import Entrances
 from droidconc.explore.entries import entries
 from droidconc.explore.listeners import Listeners
-from droidconc.explore.regions import Region, exposed, gets_touch, regions
 from droidconc.explore.steered import Steered
 from droidconc.model.event import KEY_BACK, KEY_MENU, Event, Locator
 from droidconc.model.expr import compare, conjunction, var
+from droidconc.model.regions import Region, exposed, gets_touch, regions
 from droidconc.model.screen import Rect, Screen, Trait
 from droidconc.model.step import Step
 from droidconc.runner.app import AppRunner

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from droidconc.explore.choice import Choice, X, Y, pinned, within
-from droidconc.explore.regions import exposed, gets_touch
 from droidconc.model.event import Event, Locator
 from droidconc.model.expr import Expr, apply, compare, conjunction, var
+from droidconc.model.regions import exposed, gets_touch
 from droidconc.model.screen import Rect, Screen, Trait, Widget
 
 Direction = tuple[int, int]  # In which the finger moves.

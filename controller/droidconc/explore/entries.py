@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from droidconc.explore.choice import Choice, between
-from droidconc.explore.regions import Region
 from droidconc.model.event import Event, Locator
 from droidconc.model.expr import Expr, Value, apply, compare, conjunction, const, var
+from droidconc.model.regions import Region
 from droidconc.model.screen import Entry, Screen, Trait, Widget
 
 _TEXT = var("S", "text")

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from droidconc.dex.manifest import Manifest
 from droidconc.errors import GoalMissedError, InputError
 from droidconc.interchange.reading import Imported, fitted
-from droidconc.minimize.goals import Goal
 from droidconc.minimize.prior import reliable_rate
 from droidconc.minimize.session import Method, Minimisation
 from droidconc.minimize.trials import AppOracle, ending, with_widgets
 from droidconc.model.crash import Crash
+from droidconc.model.goals import Goal
 from droidconc.pool.pool import Pool
 from droidconc.results.faults import environment_cause
 from droidconc.results.film import film, with_pictures

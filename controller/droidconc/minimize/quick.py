@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from droidconc.minimize.goals import Goal
 from droidconc.minimize.judge import Judge
 from droidconc.minimize.oracle import CountingOracle, Events, Outcome
 from droidconc.minimize.parameters import Parameters
 from droidconc.minimize.shrink import Shrinker
 from droidconc.minimize.trials import trial
+from droidconc.model.goals import Goal
 from droidconc.model.step import Step
 from droidconc.runner.app import AppRunner
 from droidconc.runner.budget import Budget, BudgetSpentError

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from droidconc.explore.regions import regions
-from droidconc.minimize.goals import Goal
 from droidconc.minimize.oracle import Events, Observation, Outcome
 from droidconc.model.crash import Crash
 from droidconc.model.event import Event, Locator
+from droidconc.model.goals import Goal
+from droidconc.model.regions import regions
 from droidconc.model.screen import Screen
 from droidconc.model.step import Step
 from droidconc.pool.pool import Pool

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from droidconc.config import Config
 from droidconc.dex.mapping import Mapping
 from droidconc.dex.splits import find_apks
 from droidconc.errors import InputError
 from droidconc.runner.app import AppRunner, open_app
+from droidconc.steering.rules import Config
 from droidconc.targets.device.options import DeviceOptions
 
 

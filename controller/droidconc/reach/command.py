@@ -9,8 +9,8 @@ from typing import Any
 from droidconc.cache import cache_folder
 from droidconc.errors import InputError
 from droidconc.explore.choices import choices_among
-from droidconc.minimize.goals import Goal
 from droidconc.model.event import Event
+from droidconc.model.goals import Goal
 from droidconc.model.step import Step
 from droidconc.reach.collider import Collider
 from droidconc.reach.flow import Flow

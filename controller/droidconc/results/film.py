@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from droidconc.minimize.goals import Goal
 from droidconc.model.event import Event
+from droidconc.model.goals import Goal
 from droidconc.model.screen import Screen
 from droidconc.model.step import Step
 from droidconc.results.folder import RunFolder

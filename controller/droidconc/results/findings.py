@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import chain, repeat
 from typing import Any
 
-from droidconc.minimize.goals import Goal
 from droidconc.model.crash import Crash, Identity
 from droidconc.model.event import Event
+from droidconc.model.goals import Goal
 from droidconc.model.step import Step
 from droidconc.results.atlas import MAP, Atlas
 from droidconc.results.faults import Faults, environment_cause
@@ -18,9 +18,9 @@ from droidconc.results.folder import RunFolder, traces_in
 from droidconc.results.result import Result
 from droidconc.results.shortening import Finding, Shortening
 from droidconc.results.trace import Trace, load_trace, save_trace
+from droidconc.results.unmatched import Unmatched
 from droidconc.runner.app import AppRunner
 from droidconc.runner.budget import Budget
-from droidconc.steering.unmatched import Unmatched
 
 _ATTEMPTS = 3  # At confirming one thing, each with another sequence.
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from droidconc.minimize.goals import Goal
 from droidconc.minimize.quick import shorten
+from droidconc.model.goals import Goal
 from droidconc.results.folder import RunFolder
 from droidconc.results.trace import Trace, save_trace
 from droidconc.runner.app import AppRunner

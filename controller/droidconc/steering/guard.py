@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from droidconc.explore.regions import regions
 from droidconc.model.event import KEY_BACK, KEY_MENU, Event
+from droidconc.model.regions import regions
 from droidconc.model.screen import Rect, Screen, Trait, Widget
 from droidconc.runner.entering import ENTERING, receiver
 from droidconc.steering.rules import Steering, matches, names_of

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
+from droidconc.compiler.summaries import Summaries
 from droidconc.dex.manifest import Manifest
 from droidconc.errors import InputError, closest
 from droidconc.model.event import Event
@@ -54,6 +55,19 @@ class Steering:
 
 
 UNSTEERED = Steering()
+
+
+@dataclass(frozen=True)
+class Config:
+    """A configuration file with all that it refers to, so that it can be sent to another host."""
+
+    kinds: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    irrelevant: Sequence[str] = ()
+    steering: Steering = field(default_factory=Steering)
+
+    @property
+    def summaries(self) -> Summaries:
+        return Summaries(self.kinds, self.irrelevant)
 
 
 def matches(rule: str, name: str) -> bool:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from droidconc.explore.regions import regions
 from droidconc.model.event import KEY_BACK, KEY_MENU, Event, Locator
+from droidconc.model.regions import regions
 from droidconc.model.screen import BLANK, Screen, Trait
 from droidconc.model.step import Step
 from droidconc.runner.app import AppRunner

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from droidconc.minimize.goals import Goal
 from droidconc.minimize.oracle import Events, Observation, Outcome
 from droidconc.minimize.trials import observe
 from droidconc.model.event import Event
+from droidconc.model.goals import Goal
 from droidconc.model.screen import Rect
 from droidconc.model.step import SCREEN, Step, Write
 from droidconc.runner.app import AppRunner

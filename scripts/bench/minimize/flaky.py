@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 from statistics import mean, median
 from typing import NamedTuple
 
-from droidconc.minimize.goals import Goal
 from droidconc.minimize.nd3min import get_passing
 from droidconc.minimize.oracle import Events, Outcome
 from droidconc.minimize.parameters import Parameters, Tally
 from droidconc.minimize.schedulers import SCHEDULERS
 from droidconc.minimize.session import DEFAULT, Method, Minimisation
+from droidconc.model.goals import Goal
 from droidconc.runner.app import open_app
 from scripts.bench.common import SCOPE, apks_in, parser_for, print_head, print_row
 from scripts.bench.minimize.apps import FlakyOracle, RecordedApp, random_taps

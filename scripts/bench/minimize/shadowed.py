@@ -14,10 +14,10 @@ from statistics import median
 from typing import NamedTuple
 
 from droidconc.explore.choices import choices_among
-from droidconc.minimize.goals import Goal
 from droidconc.minimize.oracle import Events
 from droidconc.minimize.session import Method, Minimisation
 from droidconc.model.event import Event
+from droidconc.model.goals import Goal
 from droidconc.runner.app import AppRunner, open_app
 from scripts.bench.common import SCOPE, apks_in, parser_for, print_head, print_row
 from scripts.bench.minimize.apps import TAPS, FlakyOracle, RecordedApp, random_taps
