@@ -12,6 +12,7 @@ from cli_support import droidconc
 from droidconc.errors import GoalMissedError, InputError
 from droidconc.interchange.reading import Imported, fitted, read_trace
 from droidconc.interchange.writing import FORMATS
+from droidconc.minimize import quick
 from droidconc.minimize.command import MinimizeRun, Request
 from droidconc.minimize.parameters import Parameters
 from droidconc.minimize.session import Method
@@ -137,7 +138,7 @@ def test_imported_text_goes_to_the_field_that_was_tapped(build_apk, tmp_path):
 
 
 def test_a_run_shortens_its_findings_without_losing_coverage_or_spending_its_budget(app, tmp_path):
-    run = Run(app, "auto", Budget(), tmp_path, shortens=True)
+    run = Run(app, "auto", Budget(), tmp_path, shortener=quick.shorten)
     sequences = [(MENU, BACK) * 5 + (SEAT,), (SEAT, BOOK, PAY, BACK, *noisy(12))]
     summary = run.perform(lambda: [run.findings.record(events, app.replay(events)) for events in sequences])
     assert [(each["length"], each["original_length"]) for each in summary["crashes"]] == [(3, 23)]
@@ -156,7 +157,7 @@ def test_a_crash_is_shortened_as_it_is_found_if_time_allows(app, tmp_path, monke
     restarts, restart = [], app.restart
     monkeypatch.setattr(app, "restart", lambda mode: restarts.append(mode) or restart(mode))
     monkeypatch.setattr(Budget, "seconds", property(lambda _: len(restarts)))
-    run = Run(app, "auto", Budget(max_seconds=limit), tmp_path, shortens=True)
+    run = Run(app, "auto", Budget(max_seconds=limit), tmp_path, shortener=quick.shorten)
 
     def search():
         run.findings.record(noisy(12), app.replay(noisy(12)))

@@ -17,6 +17,7 @@ from droidconc.dex.mapping import load_mapping
 from droidconc.errors import DroidconcError, GoalMissedError, InputError, TargetError
 from droidconc.explore import strategies
 from droidconc.interchange.reading import read_trace
+from droidconc.minimize import quick
 from droidconc.minimize.command import MinimizeRun, Request
 from droidconc.minimize.parameters import Parameters
 from droidconc.minimize.session import Method
@@ -238,8 +239,8 @@ class _Job:
         options = self.options
         seconds = options.seconds or (math.inf if options.events else _DEFAULT_SECONDS)
         budget = Budget(seconds, options.events or math.inf, started=self._started)
-        shortens = options.shorten is not False
-        return Run(runner, strategy, budget, self.out, shortens=shortens, options=options, resumes=self._resumes)
+        shortener = None if options.shorten is False else quick.shorten
+        return Run(runner, strategy, budget, self.out, shortener=shortener, options=options, resumes=self._resumes)
 
 
 def _devices(given: Sequence[DeviceOptions], options: Options) -> list[DeviceOptions]:

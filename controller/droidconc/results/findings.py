@@ -16,7 +16,7 @@ from droidconc.results.files import read_optional
 from droidconc.results.film import film, with_pictures
 from droidconc.results.folder import RunFolder, traces_in
 from droidconc.results.result import Result
-from droidconc.results.shortening import Finding, Shortening
+from droidconc.results.shortening import Finding
 from droidconc.results.trace import Trace, load_trace, save_trace
 from droidconc.results.unmatched import Unmatched
 from droidconc.runner.app import AppRunner
@@ -34,8 +34,7 @@ class Findings:
         self._pending: list[tuple[Sequence[Event], set[Hashable]]] = []
         self._settled: set[Hashable] = set()  # Confirmed, about to be replayed, or given up on.
         self._failures: Counter[Hashable] = Counter()
-        self._saved: list[Finding] = []
-        self._shortening = Shortening(app, folder, budget, self.add)
+        self.saved: list[Finding] = []
         self._screen: tuple[int, int] | None = None
         self.covered: set[str] = set()
         self.activities: set[str] = set()
@@ -61,9 +60,9 @@ class Findings:
             crash = trace.crash.identity if trace.crash else None
             goal = Goal(crash, frozenset(trace.activities), frozenset(trace.branches))
             self._enter(name, trace, goal)
-            self._saved[-1].is_taken = bool(trace.pictures)  # They are taken last of all.
+            self.saved[-1].is_taken = bool(trace.pictures)  # They are taken last of all.
             if not trace.crash and (trace.original_length or name in reaching):
-                self._saved.pop()  # It is to stay as it is.
+                self.saved.pop()  # It is to stay as it is.
             self.covered |= goal.branches
             self.activities |= goal.activities
         self._settled.update(self.covered, self.activities)
@@ -188,11 +187,8 @@ class Findings:
             entry = self.crashes[crash.identity] = cause | entry
         else:
             self.tests.append(entry)
-        self._saved.append(Finding(entry, trace, goal, is_urgent=crash is not None))
-        return self._saved[-1]
-
-    def shorten(self, *, has_ended: bool) -> None:
-        (self._shortening.after if has_ended else self._shortening.during)(self._saved)
+        self.saved.append(Finding(entry, trace, goal, is_urgent=crash is not None))
+        return self.saved[-1]
 
     def illustrate(self) -> None:
         """Gives each crash and each named target its screenshots."""
@@ -203,7 +199,7 @@ class Findings:
                 finding.trace = with_pictures(finding.trace, steps, self._folder)
                 save_trace(self._folder.path / finding.entry["trace"], finding.trace)
 
-        self._app.each(work, [each for each in self._saved if each.is_urgent and not each.trace.pictures])
+        self._app.each(work, [each for each in self.saved if each.is_urgent and not each.trace.pictures])
 
     def summary(self) -> dict[str, Any]:
         declared = self._app.apk.manifest.activities

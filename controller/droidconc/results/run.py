@@ -12,6 +12,7 @@ from droidconc.results.findings import Findings
 from droidconc.results.folder import RunFolder
 from droidconc.results.life import OneLife
 from droidconc.results.result import Options, Result
+from droidconc.results.shortening import Shortener, Shortening
 from droidconc.runner.app import AppRunner
 from droidconc.runner.budget import Budget, BudgetSpentError, MeteredRunner
 from droidconc.runner.protocol import Runner
@@ -30,12 +31,11 @@ class Run:
         budget: Budget,
         out: Path | None,
         *,
-        shortens: bool = False,
+        shortener: Shortener | None = None,
         options: Options | None = None,
         resumes: bool = False,
     ) -> None:
         self._restarts = app.steering.restarts or strategy == "replay"
-        self._shortens = shortens and self._restarts
         self._options = options or Options()
         self._next_save = 0.0
         self._scope = app.scope.summary()
@@ -46,6 +46,7 @@ class Run:
         self.earlier = self.folder.earlier
         self.resumed = self.earlier.resumed + 1 if self.earlier else 0  # How many times.
         self.findings = Findings(app, self.folder, budget)
+        self._shortening = Shortening(app, self.folder, budget, self.findings.add, shortener) if shortener else None
         metered = MeteredRunner(app, budget, self._settle)
         self.runner: Runner = metered if self._restarts else OneLife(metered, app, self.findings, self._save_if_due)
         self.details: Callable[[], Summary] = dict  # What the command adds to the summary.
@@ -107,8 +108,8 @@ class Run:
     def _settle(self, *, has_ended: bool = False) -> None:
         self.findings.confirm()
         self._save_if_due()
-        if self._shortens:
-            self.findings.shorten(has_ended=has_ended)
+        if self._shortening and self._restarts:
+            (self._shortening.after if has_ended else self._shortening.during)(self.findings.saved)
 
     def _save_if_due(self) -> None:
         if self.budget.seconds >= self._next_save:

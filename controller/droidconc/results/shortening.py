@@ -5,12 +5,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from droidconc.minimize.quick import shorten
+from droidconc.model.event import Event
 from droidconc.model.goals import Goal
+from droidconc.model.step import Step
 from droidconc.results.folder import RunFolder
 from droidconc.results.trace import Trace, save_trace
 from droidconc.runner.app import AppRunner
 from droidconc.runner.budget import RESTART_COST, Budget, BudgetSpentError
+
+_Events = tuple[Event, ...]
+# Gives a simpler sequence that reaches the goal, with its Steps. It stops when the budget is spent or the check raises.
+Shortener = Callable[[AppRunner, _Events, Goal, Budget, Callable[[], None]], tuple[_Events, list[Step]] | None]
 
 SHORT_TEST = 8  # A test of so few events is left as it is.
 # In the units of --events.
@@ -33,7 +38,15 @@ class Finding:
 
 
 class Shortening:
-    def __init__(self, app: AppRunner, folder: RunFolder, search: Budget, add_test: Callable[[Trace, Goal], object]):
+    def __init__(
+        self,
+        app: AppRunner,
+        folder: RunFolder,
+        search: Budget,
+        add_test: Callable[[Trace, Goal], object],
+        shortener: Shortener,
+    ) -> None:
+        self._shortener = shortener
         self._app = app
         self._folder = folder
         self._search = search
@@ -76,7 +89,7 @@ class Shortening:
                 raise BudgetSpentError("time")
 
         original = finding.trace
-        if (result := shorten(self._app, original.events, goal, allowance, check)) is None:
+        if (result := self._shortener(self._app, original.events, goal, allowance, check)) is None:
             return
         events, steps = result
         lost = finding.goal.after(*steps)
