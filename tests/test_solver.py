@@ -44,3 +44,10 @@ def test_a_coordinate_is_solved_to_the_middle_of_its_cell():
     on_screen = [compare("ge", X, 0), compare("lt", X, 360)]
     assert Solver().solve(on_screen, [compare("eq", column, 3)], {X: 0}) == {X: 140}
     assert Solver().solve(on_screen, [compare("eq", column, 9)], {X: 0}) is None
+
+
+def test_a_cached_timeout_is_still_a_timeout(monkeypatch):
+    monkeypatch.setattr("droidconc.solver.smt.check", lambda *_: True)
+    solver = Solver()
+    assert [solver.solve([], [compare("gt", X, 100)], {X: 0}) for _ in range(2)] == [None, None]
+    assert solver.timeouts == 2

@@ -34,27 +34,25 @@ class Solver:
             if not changed.keys().isdisjoint(goal.variables) or _holds(goal, values):
                 continue
             group = tuple(rewritten(connected(constraints, goal.variables), folded))
-            model = self._solve(group, _starting_point(group, values)) if goal.variables else None
-            if model is None:
+            model = self._solve(group, _starting_point(group, values)) if goal.variables else False
+            if isinstance(model, bool):
+                self.timeouts += model
                 self.wasted += time.thread_time() - started
                 return None
             changed |= model
         return changed
 
-    def _solve_group(self, constraints: tuple[Expr, ...], start: tuple[tuple[Expr, Value], ...]) -> Model | None:
+    def _solve_group(self, constraints: tuple[Expr, ...], start: tuple[tuple[Expr, Value], ...]) -> Model | bool:
+        """With no model, whether that is for lack of time."""
         if start:
-            return self._counted(solve_typed(constraints, dict(start), self.timeout_ms))
+            return solve_typed(constraints, dict(start), self.timeout_ms)
         variables = frozenset().union(*(each.variables for each in constraints))
         if len(variables) == 1 and (span := _span(constraints)) is not None:
             fitting = frozenset.intersection(*(_satisfying(each, span) for each in constraints))
-            return dict.fromkeys(variables, _middle(sorted(fitting))) if fitting else None
+            return dict.fromkeys(variables, _middle(sorted(fitting))) if fitting else False
         from droidconc.solver.smt import check  # Most runs on taps alone never need it, and it is slow to load.
 
-        return self._counted(check(constraints, self.timeout_ms))
-
-    def _counted(self, outcome: Model | bool) -> Model | None:
-        self.timeouts += outcome is True
-        return None if isinstance(outcome, bool) else outcome
+        return check(constraints, self.timeout_ms)
 
 
 def _starting_point(group: Sequence[Expr], values: Mapping[Expr, Value]) -> tuple[tuple[Expr, Value], ...]:
