@@ -206,7 +206,7 @@ def open_device(
     with claimed(phone):
         apk = file or _pulled(packages.pull_apks(phone, target), target)
         chosen = choose_scope(apk.program, apk.manifest, scope, mapping)
-        steering = Steering(secrets=steering.secrets) if passive else steering.fitted(apk.manifest)
+        steering = steering.fitted(apk.manifest).passive() if passive else steering.fitted(apk.manifest)
         if not (passive or options.yes):
             ask_consent(apk.manifest.package, phone.serial, fresh=options.fresh)
         if file:

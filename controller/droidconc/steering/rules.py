@@ -42,6 +42,10 @@ class Steering:
         activities = self._among(self.activities, manifest.activities, "activity")
         return replace(self, activities=activities, denied=self._among(self.denied, manifest.permissions, "permission"))
 
+    def passive(self) -> "Steering":
+        """What holds while a person uses the app. What they record was under no rules, so it needs no file."""
+        return Steering(widgets=self.widgets, activities=self.activities, secrets=self.secrets)
+
     def _among(self, rules: Sequence[str], known: Sequence[str], what: str) -> list[str]:
         found = []
         for rule in rules:

@@ -10,6 +10,7 @@ from droidconc.model.regions import regions
 from droidconc.model.screen import BLANK, Screen, Trait
 from droidconc.model.step import Step
 from droidconc.runner.app import AppRunner
+from droidconc.steering.guard import Guard
 from droidconc.trace.flip import Flip, RefusedError
 from droidconc.trace.journal import ATTACH, BACKGROUND, LAUNCH, Observation
 
@@ -26,6 +27,7 @@ class WatchedApp:
     def __init__(self, app: AppRunner) -> None:
         self.has_ended = True
         self._app = app
+        self._guard = Guard(app.steering)
         self._last = Step()
         self._open: dict[str, Any] = {}  # What is known of the event that is under way.
 
@@ -48,7 +50,10 @@ class WatchedApp:
         """The agent notices the event as it would the person's."""
         yield from self._watch(None, now=True)
         self._check_place(event)
-        yield from self._watch(event.adapted(self._app.screen), now=True)
+        event = event.adapted(self._app.screen)
+        if not self._guard.allows(event, self._app.screen, self._last.activity):
+            raise RefusedError("The [avoid] rules of --config forbid that event.")
+        yield from self._watch(event, now=True)
 
     def flip(self, flip: Flip) -> Iterator[Observation]:
         """The app is someone's own, so it is not restarted, and no event between the changed ones is repeated."""

@@ -1,0 +1,39 @@
+"""What the commands decide by themselves, with a stand-in for the app or with none."""
+
+from collections import deque
+from contextlib import nullcontext
+from unittest.mock import MagicMock
+
+import pytest
+
+from droidconc.dex.manifest import Component, Manifest
+from droidconc.model.event import Event, Locator
+from droidconc.model.screen import Rect, Screen, Trait, Widget, Window
+from droidconc.model.step import Step
+from droidconc.steering.rules import Steering
+from droidconc.trace.flip import RefusedError
+from droidconc.trace.watched import WatchedApp
+
+MAIN, PAY, INNER = "com.shop.Main", "com.shop.pay.Payment", "com.shop.Main$Help"
+MANIFEST = Manifest(
+    "com.shop", None, (), tuple(Component("activity", name, name, True, True, ()) for name in (MAIN, PAY, INNER))
+)
+
+
+@pytest.mark.parametrize(
+    ("rules", "is_refused"),
+    [({"widgets": ["buy"]}, True), ({"activities": ["Main"]}, True), ({"widgets": ["sell"]}, False)],
+)
+def test_nothing_avoided_is_injected_into_a_watched_app(rules, is_refused):
+    bounds = Rect(0, 0, 100, 100)
+    button = Widget("Button", "buy", bounds, Trait.VISIBLE | Trait.ENABLED | Trait.CLICKABLE, "", "", 0, ())
+    screen = Screen(bounds, (Window(0, button, True, True, True),), "", "")
+    steering = Steering("rules.toml", (Event.of("back"),), **rules).fitted(MANIFEST).passive()
+    assert (steering.setup, steering.needed) == ((), "")
+    app = MagicMock(steering=steering, screen=screen, pushed=deque())
+    app.restart.return_value, app.watch.return_value = Step(activity=MAIN, screen=screen), None
+    source, tap = WatchedApp(app), Event.of("tap", Locator.of(button, screen), x=5, y=5)
+    list(source.start())
+    with pytest.raises(RefusedError, match="avoid") if is_refused else nullcontext():
+        list(source.perform(tap))
+    assert any(call.args[0] for call in app.watch.call_args_list) != is_refused
