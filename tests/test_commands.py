@@ -2,10 +2,14 @@
 
 from collections import deque
 from contextlib import nullcontext
+from pathlib import Path
 from unittest.mock import MagicMock
 
 import pytest
+import typer
 
+from droidconc import api
+from droidconc.cli.trace import trace
 from droidconc.dex.manifest import Component, Manifest
 from droidconc.model.event import Event, Locator
 from droidconc.model.screen import Rect, Screen, Trait, Widget, Window
@@ -37,3 +41,21 @@ def test_nothing_avoided_is_injected_into_a_watched_app(rules, is_refused):
     with pytest.raises(RefusedError, match="avoid") if is_refused else nullcontext():
         list(source.perform(tap))
     assert any(call.args[0] for call in app.watch.call_args_list) != is_refused
+
+
+def test_a_recording_is_replayed_with_the_options_of_its_trace(monkeypatch, tmp_path, capsys):
+    recipe, session = MagicMock(), MagicMock(events=[], crash=None)
+    app = recipe()().__enter__()
+    app.configure_mock(seed=0, steering=Steering(), **{"apk.manifest": MANIFEST})
+    monkeypatch.setattr("droidconc.pool.recipe.Recipe", recipe)
+    monkeypatch.setattr("droidconc.dex.mapping.load_mapping", MagicMock())
+    monkeypatch.setattr("droidconc.cli.devices.chosen", [api.DeviceOptions("R58M")])
+    for name, stand_in in {
+        "Session": lambda *_, **__: session,
+        "_print_lines": MagicMock(),
+        "signal": MagicMock(),
+    }.items():
+        monkeypatch.setattr(f"droidconc.cli.tracing.{name}", stand_in)
+    with pytest.raises(typer.Exit):
+        trace("com.shop", record=tmp_path / "t.json", scope=["com.shop.Main"], mapping=Path("mapping.txt"))
+    assert "t.json --mapping mapping.txt --scope=com.shop.Main --device=R58M" in capsys.readouterr().err

@@ -23,6 +23,7 @@ def trace(
     from droidconc.config import load_config
     from droidconc.dex.mapping import load_mapping
     from droidconc.pool.recipe import Recipe
+    from droidconc.results.result import Options
     from droidconc.trace.sources import DrivenApp
     from droidconc.trace.watched import WatchedApp
 
@@ -34,5 +35,7 @@ def trace(
     recipe = Recipe(
         target, scope or (), load_config(config), seed or 0, next(iter(devices.chosen), None), load_mapping(mapping)
     )
+    serials = [each.serial for each in devices.chosen if each.serial]
+    given = Options("trace", target, serials, scope=scope, mapping=str(mapping) if mapping else None)
     with recipe(passive=True) as app:
-        tracing.follow(app, WatchedApp(app) if devices.chosen else DrivenApp(app), target, glob, record)
+        tracing.follow(app, WatchedApp(app) if devices.chosen else DrivenApp(app), given, glob, record)

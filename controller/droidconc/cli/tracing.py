@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
@@ -36,13 +37,12 @@ def check_record(path: Path | None) -> None:
         raise InputError(f"--record takes a file, and {path} is a folder")
 
 
-def follow(app: AppRunner, source: Source, target: str, glob: str, record: Path | None) -> NoReturn:
+def follow(app: AppRunner, source: Source, options: Options, glob: str, record: Path | None) -> NoReturn:
     """However it ends, what was recorded is saved."""
     session = Session(source, records=record is not None, secrets=app.secrets)
     describer = Describer(app.apk.manifest.package, app.scope.program, len(app.scope.branches))
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), signal.default_int_handler)
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
     try:
         with suppress(KeyboardInterrupt):
             if sys.stdout.isatty():
@@ -65,7 +65,7 @@ def follow(app: AppRunner, source: Source, target: str, glob: str, record: Path 
                         config=app.steering.needed,
                     ),
                 )
-                replay = Options(target=target, config=app.steering.needed).replay_command(record)
+                replay = replace(options, config=app.steering.needed).replay_command(record)
                 _say(f"Saved {counted(len(session.events), 'event')}. To replay: {replay}")
                 for name in variables_in(session.events):
                     _say(f"A password was left out. To replay, put it in the environment variable {name}.")
