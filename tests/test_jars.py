@@ -1,12 +1,15 @@
 """Fetching pinned jars, from a mirror on loopback."""
 
+import errno
 import hashlib
+import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from droidconc.cache import cached
 from droidconc.errors import TargetError
 from droidconc.targets.sandbox import jars
 from scripts.build import tools
@@ -102,3 +105,16 @@ def test_the_locks_name_each_artifact_once_with_the_framework_last():
     artifacts = [pin.coordinate.split(":")[:2] for pin in [*sandbox, *jars.read_lock(tools.LOCK)]]
     assert all(artifacts.count(artifact) == 1 for artifact in artifacts)
     assert sandbox[-1].coordinate.startswith("org.robolectric:android-all-instrumented:")
+
+
+@pytest.mark.parametrize(
+    ("code", "raised", "message"),
+    [(errno.ENOSPC, TargetError, "No space.*DROIDCONC_CACHE"), (errno.ENOENT, OSError, "No such")],
+)
+def test_the_cache_is_blamed_only_for_its_own_failures(cache, code, raised, message):
+    def make(_scratch):
+        raise OSError(code, os.strerror(code))
+
+    with pytest.raises(raised, match=message):
+        cached("scopes/one.json", make)
+    assert not list(cache.glob("scopes/[!.]*"))

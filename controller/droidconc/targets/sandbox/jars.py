@@ -53,13 +53,7 @@ def fetch(pins: Sequence[Pin]) -> list[Path]:
     if missing := [pin for pin in pins if not pin.path.exists()]:
         with _progress(missing) as start:
             for pin in missing:
-                try:
-                    cached(pin.entry, partial(_download_verified, pin, start(pin)))
-                except OSError as error:
-                    raise TargetError(
-                        f"cannot write to the cache {cache_folder()}: {error.strerror}; "
-                        "DROIDCONC_CACHE chooses another folder"
-                    ) from error
+                cached(pin.entry, partial(_download_verified, pin, start(pin)))
     return [pin.path for pin in pins]
 
 
