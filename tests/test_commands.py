@@ -59,3 +59,12 @@ def test_a_recording_is_replayed_with_the_options_of_its_trace(monkeypatch, tmp_
     with pytest.raises(typer.Exit):
         trace("com.shop", record=tmp_path / "t.json", scope=["com.shop.Main"], mapping=Path("mapping.txt"))
     assert "t.json --mapping mapping.txt --scope=com.shop.Main --device=R58M" in capsys.readouterr().err
+
+
+def test_the_threshold_follows_the_trials():
+    assert [api.Parameters(trials=each).threshold for each in (1, 10, 20, 100)] == [1, 9, 18, 90]
+
+
+def test_minimize_checks_its_seed():
+    with pytest.raises(api.InputError, match="seed must be"):
+        api.minimize("app.apk", "trace.json", seed=-1)

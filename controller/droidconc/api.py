@@ -151,7 +151,7 @@ def minimize(
     """Cuts a trace down to the few events that reach its crash, or else the activity or the branch."""
     if activity is not None and branch is not None:
         raise InputError("the goal is an activity or a branch, not both")
-    job = _Job(app, Options("minimize", seconds=seconds, events=events), out)
+    job = _Job(app, Options("minimize", seed=seed, seconds=seconds, events=events), out)
     job.need_restarts("minimize")
     imported = read_trace(Path(trace), screen)
     replaying.check_config({Path(trace): imported}, job.recipe.config.steering)

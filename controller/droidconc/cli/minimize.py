@@ -58,7 +58,7 @@ def minimize(
 
     if crash + (activity is not None) + (branch is not None) > 1:
         raise InputError("give only one of --crash, --activity and --branch")
-    parameters = api.Parameters(parts, trials, threshold or -(-9 * trials // 10), round_size, confidence)
+    parameters = api.Parameters(parts, trials, threshold or 0, round_size, confidence)
     result = api.minimize(
         api.App(target, scope, config, devices.chosen, jobs, ray, mapping),
         source,

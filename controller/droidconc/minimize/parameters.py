@@ -26,11 +26,13 @@ class Tally(NamedTuple):
 class Parameters:
     parts: int = 5  # n: the subtraces that a trace is first cut into.
     trials: int = 20  # nr
-    threshold: int = 18  # st: the successes among the trials with which a trace passes.
+    threshold: int = 0  # st: the successes among the trials with which a trace passes. 0 stands for 90% of them.
     round_size: int = 15  # m: the runs that are scheduled at once.
     confidence: float = 0.8  # c: the rate from which the heuristic expects a trace to pass.
 
     def __post_init__(self) -> None:
+        if not self.threshold:
+            object.__setattr__(self, "threshold", -(-9 * self.trials // 10))
         if self.threshold > self.trials:
             raise InputError(f"--threshold is {self.threshold}, which is more than the {self.trials} of --trials")
 
