@@ -11,6 +11,7 @@ import typer
 from droidconc import api
 from droidconc.cli.trace import trace
 from droidconc.dex.manifest import Component, Manifest
+from droidconc.explore.strategies import make_plan
 from droidconc.model.event import Event, Locator
 from droidconc.model.screen import Rect, Screen, Trait, Widget, Window
 from droidconc.model.step import Step
@@ -68,3 +69,9 @@ def test_the_threshold_follows_the_trials():
 def test_minimize_checks_its_seed():
     with pytest.raises(api.InputError, match="seed must be"):
         api.minimize("app.apk", "trace.json", seed=-1)
+
+
+def test_monkey_needs_a_kind_that_it_makes():
+    assert make_plan("monkey", kinds=["text", "tap"])
+    with pytest.raises(api.InputError, match="it makes tap, swipe"):
+        make_plan("monkey", kinds=["text"])

@@ -7,7 +7,7 @@ the keyboard flip, and the system's own keys) are left out, so that none of the 
 from collections.abc import Callable, Sequence
 from random import Random
 
-from droidconc.model.event import PARAMETERS, Event
+from droidconc.model.event import Event
 from droidconc.model.screen import Rect
 from droidconc.model.step import Step
 from droidconc.runner.protocol import Runner
@@ -45,13 +45,14 @@ _MIX: list[tuple[float, str, Callable[[Random, Rect], Event]]] = [
     (2 / 8 + 2, "home", _plain("home")),
     (13, "key", _key(*(code for code in range(7, 289) if code not in (26, 187, 223, 224)))),
 ]
+MONKEY_KINDS = tuple(dict.fromkeys(kind for _, kind, _ in _MIX))
 
 
 def monkey(
     runner: Runner, kinds: Sequence[str], chance: Random, observe: Callable[[Sequence[Event], Step], None]
 ) -> None:
-    mix = [(weight, make) for weight, kind, make in _MIX if kind in kinds and kind in PARAMETERS]
-    while mix:
+    mix = [(weight, make) for weight, kind, make in _MIX if kind in kinds]
+    while True:
         events: tuple[Event, ...] = ()
         step = runner.restart("off")
         observe(events, step)

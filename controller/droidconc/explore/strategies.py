@@ -9,7 +9,7 @@ from droidconc.explore.auto import Auto, Planner
 from droidconc.explore.choices import choices_among
 from droidconc.explore.contest import Contest
 from droidconc.explore.crawl import crawl
-from droidconc.explore.monkey import monkey
+from droidconc.explore.monkey import MONKEY_KINDS, monkey
 from droidconc.explore.path import Path
 from droidconc.explore.pruning import PRUNINGS
 from droidconc.explore.walk import Walk
@@ -55,6 +55,8 @@ def make_plan(
     if kinds is None:
         kinds = ["tap" if strategy in _EXHAUSTIVE else "all"]
     kinds = among("--kinds", kinds, list(PARAMETERS), all=list(PARAMETERS))
+    if strategy == "monkey" and set(kinds).isdisjoint(MONKEY_KINDS):
+        raise InputError(f"monkey makes none of these --kinds; it makes {', '.join(MONKEY_KINDS)}")
     return Plan(strategy, kinds, bound or _DEFAULT_BOUND, prunings)
 
 
