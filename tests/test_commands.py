@@ -75,3 +75,12 @@ def test_monkey_needs_a_kind_that_it_makes():
     assert make_plan("monkey", kinds=["text", "tap"])
     with pytest.raises(api.InputError, match="it makes tap, swipe"):
         make_plan("monkey", kinds=["text"])
+
+
+def test_the_ways_to_name_an_activity():
+    for text in (PAY, "Payment", " payment ", ".pay.Payment", "com.shop/.pay.Payment", "Pay*"):
+        assert MANIFEST.activities_named(text) == [PAY]
+    assert MANIFEST.activities_named("Main.Help") == MANIFEST.activities_named("Main$Help") == [INNER]
+    assert not any(map(MANIFEST.activities_named, ("", "ment", "Mai?", "[M]ain")))
+    with pytest.raises(api.InputError, match="could be any of"):
+        MANIFEST.activity_named("Main*")

@@ -9,6 +9,7 @@ import pytest
 from cli_support import refusal, summary_of
 from droidconc.cache import cached
 from droidconc.dex.apk import open_apk
+from droidconc.dex.manifest import Manifest
 from droidconc.dex.mapping import Mapping, load_mapping
 from droidconc.dex.names import name_of
 from droidconc.dex.scope import choose_scope
@@ -56,8 +57,8 @@ def test_options_take_the_sources_names(build):
     mapping = load_mapping(build / "mapping.txt")
     assert len(scope_of(build, ["com.vendor.text"], mapping).classes) == 2
     flow = Flow(scope_of(build, mapping=mapping))
-    assert locate("Cart.pay", flow, []).points
-    assert locate("cart/Cart.java:10", flow, []).points
+    assert locate("Cart.pay", flow, Manifest("", None, (), ())).points
+    assert locate("cart/Cart.java:10", flow, Manifest("", None, (), ())).points
 
 
 def test_a_crash_has_the_sources_names_and_replays_without_them(build, tmp_path):

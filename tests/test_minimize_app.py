@@ -99,7 +99,7 @@ def test_an_activity_and_a_branch_as_goals(minimize, app):
 
 
 def test_goals_that_cannot_be_had(minimize, app):
-    with pytest.raises(InputError, match=r"did you mean .*\.TicketsActivity"):
+    with pytest.raises(InputError, match=r"did you mean TicketsActivity"):
         minimize((SEAT,), activity="TicketActivity")
     with pytest.raises(GoalMissedError, match="in 0 of 2 runs"):
         minimize((SEAT,), activity="TicketsActivity")

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from droidconc.dex.apk import open_apk
+from droidconc.dex.archives import read_manifest
 from droidconc.dex.scope import choose_scope
 from droidconc.errors import InputError
 from droidconc.reach.flow import Flow
@@ -79,9 +80,9 @@ def test_a_miss_has_its_reason(boiler, location, reason, named):
 
 def test_a_branch_that_ran_only_from_an_assumed_state_is_not_covered(boiler, build_apk):
     model = Path(boiler[1]["model"]["file"]).read_text()
-    (vents,) = locate("Panel.vent", flow_of(build_apk("boiler")), []).approaches & set(json.loads(model)["names"]) - {
-        "Ldev/droidconc/boiler/Panel;->vent()V"
-    }
+    (vents,) = locate("Panel.vent", flow_of(build_apk("boiler")), read_manifest(build_apk("boiler"))).approaches & set(
+        json.loads(model)["names"]
+    ) - {"Ldev/droidconc/boiler/Panel;->vent()V"}
     assert vents.startswith(CHECK)
     assert vents not in boiler[1]["branches"]["covered"]
 
@@ -117,7 +118,7 @@ ACTIVITIES = ["dev.droidconc.boiler.Alarm", "dev.droidconc.boiler.Panel"]
 )
 def test_spellings_of_one_location(build_apk, spellings):
     flow = flow_of(build_apk("boiler"))
-    (evidence,) = {locate(each, flow, ACTIVITIES).evidence for each in spellings}
+    (evidence,) = {locate(each, flow, read_manifest(build_apk("boiler"))).evidence for each in spellings}
     assert len(evidence) == 1
 
 
@@ -134,7 +135,7 @@ def test_spellings_of_one_location(build_apk, spellings):
 )
 def test_a_bad_location_is_explained(build_apk, location, message):
     with pytest.raises(InputError) as error:
-        locate(location, flow_of(build_apk("boiler")), ACTIVITIES)
+        locate(location, flow_of(build_apk("boiler")), read_manifest(build_apk("boiler")))
     assert message in str(error.value)
 
 

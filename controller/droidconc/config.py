@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from droidconc.compiler.summaries import KINDS
-from droidconc.errors import InputError, closest
+from droidconc.errors import InputError, closest, did_you_mean
 from droidconc.results.files import read_bytes
 from droidconc.results.trace import Trace, load_trace
 from droidconc.steering.rules import Config, Steering
@@ -81,9 +81,8 @@ def _table(value: object, what: str, known: Collection[str] | None = None) -> di
         if known is not _KEYS and (is_setting or (key == "setup" and re.search(r"\.json$", str(member)))):
             raise ValueError(f"{key} is inside {what}; move it to the top of the file")
         if known and key not in known:
-            near = closest(key, known)
-            hint = f"did you mean {near}?" if near else f"it takes {', '.join(known)}"
-            raise ValueError(f"{what} has the unknown key {key!r}; {hint}")
+            hint = did_you_mean(closest(key, known)) or f"; it takes {', '.join(known)}"
+            raise ValueError(f"{what} has the unknown key {key!r}{hint}")
     return value
 
 

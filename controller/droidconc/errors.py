@@ -31,9 +31,15 @@ class TargetError(DroidconcError):
     status = 3
 
 
-def closest(name: str, known: Iterable[str]) -> str:
-    """What a mistyped name was probably meant to be, or ""."""
+def closest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str:
+    """What a mistyped name was probably meant to be, or "". `cutoff` is the least likeness, from 0 to 1."""
     import difflib
 
     spellings = {each.casefold(): each for each in sorted(known)}
-    return next((spellings[each] for each in difflib.get_close_matches(name.casefold()[:200], spellings, 1)), "")
+    near = difflib.get_close_matches(name.casefold()[:200], spellings, 1, cutoff)
+    return spellings[near[0]] if near else ""
+
+
+def did_you_mean(near: str) -> str:
+    """The end of a message, or "" if nothing is near."""
+    return f"; did you mean {near}?" if near else ""

@@ -6,6 +6,9 @@ from typing import Any
 
 from pyaxmlparser.axmlprinter import AXMLPrinter
 
+from droidconc.dex.names import names_called
+from droidconc.errors import InputError
+
 _ANDROID = "{http://schemas.android.com/apk/res/android}"
 _TAGS = ("activity", "activity-alias", "service", "receiver", "provider")
 
@@ -59,6 +62,15 @@ class Manifest:
     @property
     def activities(self) -> list[str]:
         return sorted({each.implementation for each in self.components if each.kind == "activity"})
+
+    def activities_named(self, text: str) -> list[str]:
+        return names_called(text, self.activities)
+
+    def activity_named(self, text: str) -> str | None:
+        """For where the user must mean only one."""
+        if len(named := self.activities_named(text)) > 1:
+            raise InputError(f"{text} could be any of {', '.join(named)}")
+        return next(iter(named), None)
 
     @property
     def launcher(self) -> Component | None:

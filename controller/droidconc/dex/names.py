@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from fnmatch import fnmatchcase
 from posixpath import commonpath
 from typing import NamedTuple
+
+from droidconc.errors import closest
 
 _TYPE = re.compile(r"\[*(?:L[^;]+;|.)")
 
@@ -24,6 +27,27 @@ def package_of(descriptor: str) -> str:
 def shared_package(names: Iterable[str]) -> str:
     """The innermost package that holds all these dotted class names."""
     return commonpath([name.rpartition(".")[0].replace(".", "/") for name in names]).replace("/", ".")
+
+
+def names_called(text: str, known: Iterable[str]) -> list[str]:
+    """The dotted names that a user may mean, as in `Main`, `.ui.Main`, `pkg/.Main`, `Outer.Inner` or `*Settings`.
+
+    A full name means only itself. Case does not count, and `*` is the only wildcard.
+    """
+    names, tail = list(known), text.rpartition("/")[2].strip()
+    if tail in names:
+        return [tail]
+    pattern = re.sub(r"[?\[]", r"[\g<0>]", f"*.{_folded(tail).lstrip('.')}")
+    return [name for name in names if fnmatchcase(f".{_folded(name)}", pattern)]
+
+
+def _folded(name: str) -> str:
+    return name.replace("$", ".").casefold()
+
+
+def closest_name(text: str, known: Iterable[str]) -> str:
+    """The last part of the dotted name that was probably meant, or ""."""
+    return closest(re.split(r"[./]", text)[-1], (name.rpartition(".")[2] for name in known))
 
 
 def is_wide(descriptor: str) -> bool:

@@ -1,11 +1,11 @@
 """The `minimize` command."""
 
-import difflib
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from droidconc.dex.manifest import Manifest
-from droidconc.errors import GoalMissedError, InputError
+from droidconc.dex.names import closest_name
+from droidconc.errors import GoalMissedError, InputError, closest, did_you_mean
 from droidconc.interchange.reading import Imported, fitted
 from droidconc.minimize.prior import reliable_rate
 from droidconc.minimize.session import Method, Minimisation
@@ -148,20 +148,17 @@ def _origin(app: AppRunner) -> tuple[str, str]:
 def _prepare(app: AppRunner, request: Request) -> tuple[Manifest, tuple[int, int], Goal, bool]:
     manifest, goal = app.apk.manifest, Goal()
     if request.branch is not None:
-        goal = Goal(branches=frozenset([_known(request.branch.strip(), app.scope.branches, "branch in the scope")]))
+        goal = Goal(branches=frozenset([_branch(request.branch.strip(), app.scope.branches)]))
     if request.activity is not None:
-        name = request.activity.strip().rpartition("/")[2]
-        named = [each for each in manifest.activities if f".{each}".endswith(f".{name.lstrip('.')}")]
-        if len(named) > 1 and name not in named:
-            raise InputError(f"{name} could be any of {', '.join(named)}")
-        activity = _known(named[0] if len(named) == 1 else name, manifest.activities, f"activity of {manifest.package}")
+        if (activity := manifest.activity_named(request.activity)) is None:
+            hint = did_you_mean(closest_name(request.activity, manifest.activities))
+            raise InputError(f"{request.activity} is no activity of {manifest.package}{hint}")
         goal = Goal(activities=frozenset([activity]))
     return manifest, app.restart("off").screen.bounds[2:], goal, app.is_sandboxed
 
 
-def _known(name: str, known: Collection[str], what: str) -> str:
+def _branch(name: str, known: Collection[str]) -> str:
     if name not in known:
-        like = [each for each in known if each.partition("->")[0] == name.partition("->")[0]] or known
-        near = difflib.get_close_matches(name, list(like)[:2000], 1, 0.3)
-        raise InputError(f"{name} is no {what}" + (f"; did you mean {near[0]}?" if near else ""))
+        like = [each for each in known if each.partition("->")[0] == name.partition("->")[0]] or list(known)
+        raise InputError(f"{name} is no branch in the scope{did_you_mean(closest(name, like[:2000], 0.3))}")
     return name

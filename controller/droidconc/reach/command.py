@@ -39,7 +39,7 @@ class Request:
 
 def make_request(app: AppRunner, locations: Sequence[str], runs: Sequence[Path]) -> Request:
     flow = Flow(app.scope)
-    named = [locate(location, flow, app.apk.manifest.activities) for location in dict.fromkeys(locations)]
+    named = [locate(location, flow, app.apk.manifest) for location in dict.fromkeys(locations)]
     covered = {branch for run in runs for branch in _covered_by(run, app.apk.manifest.package)}
     return Request(flow, named, _branches_less(covered | {*locations}, flow) if runs else None)
 

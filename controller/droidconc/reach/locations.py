@@ -1,14 +1,14 @@
 """Targets: what the user's LOCATIONs mean in the app's code."""
 
-import difflib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
+from droidconc.dex.manifest import Manifest
 from droidconc.dex.names import descriptor_of, name_of
 from droidconc.dex.scope import MARK, branch_id
-from droidconc.errors import InputError
+from droidconc.errors import InputError, closest, did_you_mean
 from droidconc.reach.flow import Flow, Point
 
 _LINE = re.compile(r"(.+\.\w+):(\d+)")
@@ -27,7 +27,7 @@ def branch_target(branch: str, flow: Flow | None = None) -> Target:
     return Target(branch, frozenset([branch]), points=(flow.point_of(branch),) if flow else ())
 
 
-def locate(location: str, flow: Flow, activities: Sequence[str]) -> Target:
+def locate(location: str, flow: Flow, manifest: Manifest) -> Target:
     """Also marks the target's instructions in the scope, so it has to be called before the app runs."""
     text = location.strip()
     if "->" in text and "@" in text:
@@ -36,10 +36,8 @@ def locate(location: str, flow: Flow, activities: Sequence[str]) -> Target:
         return branch_target(text, flow)
     if line := _LINE.fullmatch(text):
         return _at(location, _on_line(line[1], int(line[2]), flow), flow)
-    if named := [name for name in activities if _is_called(name, text)]:
-        if len(named) > 1:
-            raise InputError(f"{text} could be any of {', '.join(named)}")
-        return Target(location, frozenset(named), points=tuple(flow.creations(descriptor_of(named[0]))))
+    if activity := manifest.activity_named(text):
+        return Target(location, frozenset([activity]), points=tuple(flow.creations(descriptor_of(activity))))
     name = text.removesuffix("()")
     names_of = flow.scope.mapping.names_of
     methods = [
@@ -53,9 +51,13 @@ def locate(location: str, flow: Flow, activities: Sequence[str]) -> Target:
         if any(_is_called(f"{name_of(owner)}.{ref.name}", name) for owner in flow.lineage(ref.owner))
     ]
     if not points or ("." not in name and "->" not in name):
-        known = {*activities, *(known for each in flow.scope.methods() for known in names_of(each.ref))}
+        known = {*manifest.activities, *(known for each in flow.scope.methods() for known in names_of(each.ref))}
         known |= {ref.dotted for ref, _ in flow.calls()}
-        tails = {".".join(each.split(".")[-name.count(".") - 1 :]) for each in known} if "." in name else activities
+        tails = (
+            {".".join(each.split(".")[-name.count(".") - 1 :]) for each in known}
+            if "." in name
+            else manifest.activities
+        )
         raise InputError(f"{text!r} names nothing in the scope{_nearest(name, tails) or f'; a LOCATION is {_FORMS}'}")
     return _at(location, points, flow)
 
@@ -101,5 +103,4 @@ def _same_method(branch: str, flow: Flow) -> list[str]:
 
 
 def _nearest(given: str, known: Iterable[str]) -> str:
-    near = difflib.get_close_matches(given, sorted(known), 1, 0.7)
-    return f"; did you mean {near[0]}?" if near else ""
+    return did_you_mean(closest(given, known, 0.7))

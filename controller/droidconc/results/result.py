@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from droidconc.errors import InputError
+from droidconc.errors import InputError, did_you_mean
 from droidconc.results.files import typed
 
 _MOST = 10**12
@@ -132,7 +132,7 @@ class UnmatchedRule:
     suggestion: str = ""
 
     def __str__(self) -> str:
-        hint = f"; did you mean {self.suggestion!r}?" if self.suggestion else ""
+        hint = did_you_mean(self.suggestion and repr(self.suggestion))
         return f"The rule {self.rule!r} in {self.key} matched nothing{hint}"
 
 

@@ -7,7 +7,8 @@ from functools import cache
 
 from droidconc.compiler.summaries import Summaries
 from droidconc.dex.manifest import Manifest
-from droidconc.errors import InputError, closest
+from droidconc.dex.names import closest_name, names_called
+from droidconc.errors import InputError, did_you_mean
 from droidconc.model.event import Event
 from droidconc.model.screen import Screen, Trait, Widget
 
@@ -49,10 +50,8 @@ class Steering:
     def _among(self, rules: Sequence[str], known: Sequence[str], what: str) -> list[str]:
         found = []
         for rule in rules:
-            tail = rule.rpartition("/")[2].lstrip(".")
-            if not (named := [name for name in known if matches(f"*.{tail}", f".{name}")]):
-                near = closest(tail.rpartition(".")[2], (name.rpartition(".")[2] for name in known))
-                hint = f"; did you mean {near}?" if near else ""
+            if not (named := names_called(rule, known)):
+                hint = did_you_mean(closest_name(rule, known))
                 raise InputError(f"{self.file}: the app's manifest has no {what} {rule!r}{hint}")
             found += named
         return found

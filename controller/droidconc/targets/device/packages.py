@@ -1,6 +1,5 @@
 """The app as the device's package manager holds it."""
 
-import difflib
 import re
 import shlex
 import sys
@@ -11,7 +10,7 @@ from pathlib import Path
 from droidconc.cache import cached
 from droidconc.dex.apk import Apk
 from droidconc.dex.archives import sha256_of
-from droidconc.errors import InputError, TargetError
+from droidconc.errors import InputError, TargetError, closest, did_you_mean
 from droidconc.targets.device.keeper import Keeper
 from droidconc.targets.device.phone import Phone
 
@@ -25,9 +24,9 @@ def apk_paths(phone: Phone, package: str) -> list[str]:
         return paths
     names = _listed(phone, ["pm", "list", "packages"])
     word = package.rpartition(".")[2].lower()
-    near = difflib.get_close_matches(package, names, cutoff=0.8) or [name for name in names if word in name.lower()][:3]
-    hint = f"did you mean {' or '.join(near)}?" if near else "`adb shell pm list packages -3` lists the apps"
-    raise InputError(f"{package} is not installed on {phone.serial}; {hint}")
+    near = closest(package, names, 0.8) or " or ".join([name for name in names if word in name.lower()][:3])
+    hint = did_you_mean(near) or "; `adb shell pm list packages -3` lists the apps"
+    raise InputError(f"{package} is not installed on {phone.serial}{hint}")
 
 
 def pull_apks(phone: Phone, package: str) -> list[Path]:
