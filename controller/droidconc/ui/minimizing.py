@@ -2,44 +2,22 @@
 
 import math
 import shlex
-import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from rich.console import Console
-from rich.live import Live
+from contextlib import AbstractContextManager
 
 from droidconc.minimize.command import MinimizeRun
 from droidconc.results.folder import REPORT
 from droidconc.results.result import Result
 from droidconc.results.trace import load_trace
 from droidconc.text import counted
-from droidconc.ui.text import plain
+from droidconc.ui.live import show_live
+from droidconc.ui.text import plain, say
 
-_LINE_EVERY_SECONDS = 5
 _EVENTS_SHOWN = 40
 _STOPPED = {"time": "at the time limit", "events": "at the limit of events", "interrupted": "when interrupted"}
 
 
-@contextmanager
-def show_minimizing(run: MinimizeRun) -> Iterator[None]:
-    console = Console(stderr=True)
-    if console.is_terminal:
-        with Live(get_renderable=lambda: plain(_status(run)), console=console, transient=True):
-            yield
-        return
-    done = threading.Event()
-
-    def print_lines() -> None:
-        while not done.wait(_LINE_EVERY_SECONDS):
-            print(_status(run), file=sys.stderr)
-
-    threading.Thread(target=print_lines, daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()
+def show_minimizing(run: MinimizeRun) -> AbstractContextManager[None]:
+    return show_live(lambda: plain(_status(run)), lambda: _status(run))
 
 
 def _status(run: MinimizeRun) -> str:
@@ -52,11 +30,6 @@ def _status(run: MinimizeRun) -> str:
 
 def print_minimized(result: Result) -> None:
     summary, path = result.summary, result.folder / result.trace
-    console = Console(highlight=False)
-
-    def say(text: str = "", style: str = "") -> None:
-        console.print(plain(text, style), soft_wrap=True)
-
     lengths = f"{counted(summary['original_length'], 'event')} to {summary['length']:,}"
     say(f"Minimised {lengths} in {counted(summary['runs'], 'run')} and {summary['seconds']:.0f} s", "bold")
     say(f"Goal: {summary['goal'] or 'not yet known'}")

@@ -12,7 +12,7 @@ from droidconc.results.run import Summary
 from droidconc.results.trace import load_trace
 from droidconc.text import counted, printable
 from droidconc.ui.targets import target_lines
-from droidconc.ui.text import plain
+from droidconc.ui.text import say
 
 _STOPPED = {
     "done": "Finished",
@@ -56,14 +56,9 @@ def levels_table(summary: Summary) -> Table:
 
 def print_outcome(result: Result) -> None:
     summary, folder = result.summary, result.folder
-    console = Console(highlight=False)
-
-    def say(text: str = "", style: str = "") -> None:
-        console.print(plain(text, style), soft_wrap=True)
-
     say(f"{_STOPPED[summary['stopped']]} after {headline(summary)}", "bold")
     if summary.get("levels"):
-        console.print(levels_table(summary))
+        Console(highlight=False).print(levels_table(summary))
     for kind, title in (("ignored", "Ignored writes"), ("blocking", "Writes that blocked pruning")):
         if writes := list(summary.get("writes", {}).get(kind, {}).items()):
             more = f", and {len(writes) - _WRITES_SHOWN} more" if len(writes) > _WRITES_SHOWN else ""

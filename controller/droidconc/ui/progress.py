@@ -1,42 +1,19 @@
-"""Shows a run as it goes: a live panel on a terminal, and plain lines elsewhere. Both go to stderr."""
+"""What a search shows while it works."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
-from rich.console import Console, Group, RenderableType
-from rich.live import Live
+from rich.console import Group, RenderableType
 from rich.panel import Panel
 from rich.progress_bar import ProgressBar
 
 from droidconc.results.run import Run, Summary
-from droidconc.text import printable
+from droidconc.ui.live import show_live
 from droidconc.ui.outcome import crash_line, headline, levels_table
 from droidconc.ui.text import plain
 
-_LINE_EVERY_SECONDS = 5
 
-
-@contextmanager
-def show_progress(run: Run) -> Iterator[None]:
-    console = Console(stderr=True)
-    if console.is_terminal:
-        with Live(get_renderable=lambda: _panel(run), console=console, transient=True, refresh_per_second=4):
-            yield
-        return
-    done = threading.Event()
-
-    def print_lines() -> None:
-        while not done.wait(_LINE_EVERY_SECONDS):
-            console.out(printable(_status(run, run.summary())), highlight=False)
-
-    printer = threading.Thread(target=print_lines, daemon=True)
-    printer.start()
-    try:
-        yield
-    finally:
-        done.set()
-        printer.join()
+def show_progress(run: Run) -> AbstractContextManager[None]:
+    return show_live(lambda: _panel(run), lambda: _status(run, run.summary()))
 
 
 def _status(run: Run, summary: Summary) -> str:
