@@ -107,4 +107,4 @@ def _first_text(widget: Widget) -> str:
 
 def _window_of(screen: Screen) -> str:
     front = screen.focused_window
-    return _first_text(front.root) or "popup" if front is not None and front is not screen.windows[-1] else ""
+    return _first_text(front.root) or "popup" if front is not None and screen.has_dialog else ""

@@ -67,7 +67,7 @@ class _Offer:
         self._listeners = listeners
         self._by_handlers = by_handlers
         self._regions = regions(screen, by_handlers=by_handlers)
-        self._in_dialog = bool(screen.windows) and screen.focused_window is not screen.windows[-1]
+        self._in_dialog = screen.has_dialog
         self._activity_listens = listeners is not None and not self._in_dialog and listeners.touch(activity)
 
     def of_kind(self, kind: str) -> Iterator[Choice]:

@@ -28,6 +28,11 @@ def indexed(variable: Expr, position: int) -> Expr:
     return var(variable.sort, f"{variable.value}#{position}")
 
 
+def position_of(variable: Expr) -> int:
+    """The position that `indexed` gave it."""
+    return int(str(variable.value).rpartition("#")[2])
+
+
 def with_inputs(event: Event, position: int, inputs: Mapping[Expr, Value]) -> Event:
     """The event at `position`, with the values that `inputs` has for its parameters."""
     return event.with_parameters(

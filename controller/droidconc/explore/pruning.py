@@ -1,11 +1,11 @@
 """Prunings. Each drops a path only if one that is kept, and no longer, can end in every state that it can."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import combinations
 from typing import Protocol
 
 from droidconc.explore.path import Path
-from droidconc.model.expr import Expr, substitute, var
+from droidconc.model.expr import parts_of, substitute, var
 from droidconc.model.step import LIBRARY, Step
 from droidconc.solver.slicing import connected
 
@@ -80,16 +80,9 @@ def state_of(path: Path) -> Hashable:
     """The store, and the constraints on the inputs that it still depends on."""
     terms = {location: slot.term for location, slot in sorted(path.store.items()) if slot.term}
     constraints = connected(path.condition, [variable for term in terms.values() for variable in term.variables])
-    order = dict.fromkeys(_variables([*terms.values(), *constraints], set()))
+    order = [part for part in parts_of([*terms.values(), *constraints]) if part.op == "var"]
     renamed = {variable: var(variable.sort, str(position)) for position, variable in enumerate(order)}
     store = frozenset(
         (location, substitute(slot.term, renamed) if slot.term else slot.value) for location, slot in path.store.items()
     )
     return store, frozenset(substitute(constraint, renamed) for constraint in constraints)
-
-
-def _variables(exprs: Iterable[Expr], seen: set[Expr]) -> Iterator[Expr]:
-    for expr in exprs:
-        if expr not in seen:
-            seen.add(expr)
-            yield from [expr] if expr.op == "var" else _variables(expr.args, seen)

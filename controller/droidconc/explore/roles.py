@@ -39,10 +39,9 @@ _DISMISSING = re.compile("cancel|close|clear|reset|back|navigate up|dismiss", re
 
 
 def role_of(event: Event, screen: Screen) -> str:
-    in_dialog = screen.windows and screen.focused_window is not screen.windows[-1]
-    if in_dialog and event.kind == "rotate":
+    if screen.has_dialog and event.kind == "rotate":
         return "turn a dialog"
-    if in_dialog and event.kind in ("home", "wait", "key"):
+    if screen.has_dialog and event.kind in ("home", "wait", "key"):
         return "over a dialog"
     if event.kind == "scroll" and (widget := event.widget and event.widget.find(screen)) and widget.entry:
         return "field"

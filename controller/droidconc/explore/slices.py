@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from droidconc.explore.path import Path, indexed
+from droidconc.explore.path import Path, indexed, position_of
 from droidconc.model.expr import Expr
 from droidconc.model.step import Step, label_of, location_of
 
@@ -11,7 +11,7 @@ _MOST_SETTERS = 10
 
 def carriers(path: Path, variables: frozenset[Expr]) -> list[Path]:
     """The events that supplied the inputs `variables` or passed them on, and the last one."""
-    first = min(int(str(variable.value).rpartition("#")[2]) for variable in variables)
+    first = min(map(position_of, variables))
     found = [path]
     each = path.parent
     while each is not None and len(each) >= first:

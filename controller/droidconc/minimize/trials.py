@@ -6,9 +6,9 @@ from itertools import count
 
 from droidconc.minimize.oracle import Events, Observation, Outcome
 from droidconc.model.crash import Crash
-from droidconc.model.event import Event, Locator
+from droidconc.model.event import Event
 from droidconc.model.goals import Goal
-from droidconc.model.regions import regions
+from droidconc.model.regions import widget_at
 from droidconc.model.screen import Screen
 from droidconc.model.step import Step
 from droidconc.pool.pool import Pool
@@ -97,8 +97,4 @@ def with_widgets(app: AppRunner, goal: Goal, events: Events, seed: int) -> tuple
 def _with_widget(event: Event, screen: Screen) -> Event:
     if event.widget or event.kind not in ("tap", "long"):
         return event
-    x, y = event.number("x"), event.number("y")
-    for region in regions(screen):
-        if region.widget and any(rect.contains(x, y) for rect in region.rects):
-            return replace(event, widget=Locator.of(region.widget, screen))
-    return event
+    return replace(event, widget=widget_at(screen, event.number("x"), event.number("y")))

@@ -41,7 +41,7 @@ class Place:
 def place_of(screen: Screen, activity: str) -> Place | None:
     if not activity or (window := screen.focused_window) is None:
         return None
-    frame, is_dialog = list(_frame(window.root)), window is not screen.windows[-1]
+    frame, is_dialog = list(_frame(window.root)), screen.has_dialog
     labels = (each for each in frame if each.text and Trait.EDITABLE not in each.traits)
     title = _general(min(labels, key=lambda each: each.bounds.top, default=window.root).text)
     if is_dialog and not title:

@@ -5,8 +5,10 @@ So the screen falls into regions, within each of which the same views get the to
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
+from droidconc.model.event import Locator
 from droidconc.model.screen import Rect, Screen, Trait, Widget
 
 _CONSUMES = Trait.CLICKABLE | Trait.LONG_CLICKABLE | Trait.LIST | Trait.SLIDER
@@ -47,6 +49,15 @@ def regions(screen: Screen, *, by_handlers: bool = False) -> list[Region]:
             break
     ordered = [sorted(pieces, key=_rank) for pieces in found.values()]
     return [Region(pieces[0].widget, pieces[0].handlers, tuple(piece.rect for piece in pieces)) for pieces in ordered]
+
+
+_recent_regions = lru_cache(maxsize=16)(regions)
+
+
+def widget_at(screen: Screen, x: int, y: int) -> Locator | None:
+    """The front-most view that a touch at this point comes to."""
+    hit = (each.widget for each in _recent_regions(screen) if any(rect.contains(x, y) for rect in each.rects))
+    return Locator.of(widget, screen) if (widget := next(hit, None)) else None
 
 
 def _rank(piece: _Piece) -> tuple[bool, int]:

@@ -160,5 +160,10 @@ class Screen:
     def focused_window(self) -> Window | None:
         return next((window for window in self.windows if window.focusable), None)
 
+    @property
+    def has_dialog(self) -> bool:
+        """Whether the activity's own window, which is the last, lacks the focus."""
+        return bool(self.windows) and self.focused_window is not self.windows[-1]
+
 
 BLANK = Screen(Rect(0, 0, 0, 0), (), "", "")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from droidconc.model.evaluate import evaluate, to_bits, to_float
-from droidconc.model.expr import Expr, Value, negate
+from droidconc.model.expr import Expr, Value, negate, parts_of
 from droidconc.reach.terms import NULL, OBJECT, default_of, is_location
 from droidconc.solver.slicing import connected
 from droidconc.solver.solver import Model, Solver
@@ -86,4 +86,4 @@ def _is_plain(expr: Expr) -> bool:
 
 @lru_cache(maxsize=20_000)
 def _constants(expr: Expr) -> tuple[Expr, ...]:
-    return (expr,) if expr.op == "const" else (*dict.fromkeys(each for arg in expr.args for each in _constants(arg)),)
+    return tuple(part for part in parts_of([expr]) if part.op == "const")

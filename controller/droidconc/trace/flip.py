@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from droidconc.explore.choices import choices_among
-from droidconc.explore.path import indexed
+from droidconc.explore.path import indexed, position_of
 from droidconc.model.evaluate import evaluate
 from droidconc.model.event import Event
 from droidconc.model.expr import TRUE, Expr, Value, apply, const, negate, substitute
@@ -28,7 +28,7 @@ def solve_flip(life: Sequence[Entry], index: int, solver: Solver) -> Flip:
     goal = entry.conditions()[index]
     if not goal.variables:
         raise RefusedError("No input decides this branch.")
-    first = min(int(str(variable.value).rpartition("#")[2]) for variable in goal.variables)
+    first = min(map(position_of, goal.variables))
     involved = [each for each in life if each.number >= first]
     values = {variable: value for each in involved for variable, value in each.inputs.items()}
     free = {variable for each in involved for variable in _parameters(each).values()}

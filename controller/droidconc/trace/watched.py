@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 from droidconc.model.event import KEY_BACK, KEY_MENU, Event, Locator
-from droidconc.model.regions import regions
+from droidconc.model.regions import widget_at
 from droidconc.model.screen import BLANK, Screen, Trait
 from droidconc.model.step import Step
 from droidconc.runner.app import AppRunner
@@ -116,16 +115,8 @@ def _event_of(gesture: Gesture, before: Screen, after: Screen) -> Event:
     if kind == "key":
         code = parameters["key"]
         return Event.of(_KEY_KINDS[code]) if code in _KEY_KINDS else Event.of(kind, key=code)
-    widget = _focused_field(after, before) if kind == "text" else _widget_at(before, parameters["x"], parameters["y"])
+    widget = _focused_field(after, before) if kind == "text" else widget_at(before, parameters["x"], parameters["y"])
     return Event.of(kind, widget, **parameters)
-
-
-_regions = lru_cache(maxsize=16)(regions)
-
-
-def _widget_at(screen: Screen, x: int, y: int) -> Locator | None:
-    widget = next((each.widget for each in _regions(screen) if any(rect.contains(x, y) for rect in each.rects)), None)
-    return Locator.of(widget, screen) if widget else None
 
 
 def _focused_field(after: Screen, before: Screen) -> Locator | None:
