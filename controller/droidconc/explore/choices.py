@@ -10,7 +10,7 @@ from droidconc.explore.entrances import Entrances
 from droidconc.explore.entries import entries
 from droidconc.explore.listeners import Listeners
 from droidconc.explore.steered import Steered
-from droidconc.model.event import KEY_BACK, KEY_MENU, Event, Locator
+from droidconc.model.event import KEY_OF_KIND, KEYS, SYSTEM_KEYS, Event, Locator
 from droidconc.model.expr import compare, conjunction, var
 from droidconc.model.regions import Region, exposed, gets_touch, regions
 from droidconc.model.screen import Rect, Screen, Trait
@@ -24,8 +24,8 @@ __all__ = ["Choice", "Choices", "choices_among"]
 _KEY = var("I", "key")
 # Keys that the framework acts on itself, and so each take a path of their own: the pad, tab, space, enter, delete.
 _FRAMEWORK_KEYS = (19, 20, 21, 22, 23, 61, 62, 66, 67)
-# The rest are one symbolic key, less those that the system keeps from apps (power, app switch, sleep, wake).
-_KEYS, _SYSTEM_KEYS, _KEY_A, _KEY_ENTER = range(7, 289), (26, 187, 223, 224), 29, 66
+# The rest are one symbolic key, less the system's.
+_KEY_A, _KEY_ENTER = 29, 66
 _LONGEST_WAIT_MS = 60_000
 _SHORTEST_WAIT_MS = 5000
 _BLIND_COLUMNS, _BLIND_ROWS = 3, 4
@@ -141,8 +141,8 @@ def _grid(rect: Rect) -> list[Rect]:
 
 
 def _keys(apart: Sequence[int]) -> Iterator[Choice]:
-    others = (compare("ne", _KEY, code) for code in (*apart, *_SYSTEM_KEYS, KEY_BACK, KEY_MENU))
-    yield Choice(Event.of("key", key=_KEY_A), conjunction([between(_KEY, _KEYS.start, _KEYS.stop), *others]))
+    others = (compare("ne", _KEY, code) for code in (*apart, *SYSTEM_KEYS, *KEY_OF_KIND.values()))
+    yield Choice(Event.of("key", key=_KEY_A), conjunction([between(_KEY, KEYS.start, KEYS.stop), *others]))
     yield from (Choice(Event.of("key", key=code), between(_KEY, code, code + 1)) for code in apart)
 
 

@@ -7,7 +7,7 @@ the keyboard flip, and the system's own keys) are left out, so that none of the 
 from collections.abc import Callable, Sequence
 from random import Random
 
-from droidconc.model.event import Event
+from droidconc.model.event import KEYS, SYSTEM_KEYS, Event
 from droidconc.model.screen import Rect
 from droidconc.model.step import Step
 from droidconc.runner.protocol import Runner
@@ -43,7 +43,7 @@ _MIX: list[tuple[float, str, Callable[[Random, Rect], Event]]] = [
     (2 / 8, "back", _plain("back")),
     (2 * 3 / 8, "key", _key(*_VOLUME)),
     (2 / 8 + 2, "home", _plain("home")),
-    (13, "key", _key(*(code for code in range(7, 289) if code not in (26, 187, 223, 224)))),
+    (13, "key", _key(*(code for code in KEYS if code not in SYSTEM_KEYS))),
 ]
 MONKEY_KINDS = tuple(dict.fromkeys(kind for _, kind, _ in _MIX))
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from droidconc.model.crash import Crash
-from droidconc.model.event import KEY_BACK, KEY_MENU, Event, Locator
+from droidconc.model.event import Event, Locator
 from droidconc.results.trace import Trace, event_from_json
 from droidconc.runner.gestures import SETTLE_MS
 
@@ -134,8 +134,7 @@ class Recording:
             self._flush()
             self._is_away = True
         else:
-            plain = {KEY_BACK: "back", KEY_MENU: "menu"}.get(code)
-            self.add(Event.of(plain) if plain else Event.of("key", key=code))
+            self.add(Event.of_key(code))
 
     def rotate(self, quarters: int) -> None:
         if quarters not in range(4):

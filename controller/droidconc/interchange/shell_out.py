@@ -11,7 +11,7 @@ from droidconc.errors import InputError
 from droidconc.interchange.keys import key_name
 from droidconc.interchange.recording import LAUNCH_MS, TYPED_KEYS
 from droidconc.interchange.words import in_words
-from droidconc.model.event import KEY_BACK, KEY_MENU, Event
+from droidconc.model.event import SYSTEM_KINDS, Event
 from droidconc.results.trace import Trace, event_to_json
 from droidconc.runner import system
 from droidconc.runner.gestures import SETTLE_MS
@@ -65,7 +65,7 @@ def _sent(event: Event, trace: Trace, keyed: str) -> list[Command]:
             numbers = (event.number("to_x"), event.number("to_y"), SWIPE_MS if event.kind == "swipe" else SCROLL_MS)
             return [("input", "swipe", *point, *map(str, numbers))]
         case "back" | "menu" | "key":
-            code = event.number("key") if event.kind == "key" else KEY_BACK if event.kind == "back" else KEY_MENU
+            code = event.key_code
             # By its number, which an import does not take for the editor's action.
             return [("input", "keyevent", str(code) if key_name(code) == EDITOR_ACTION else key_name(code))]
         case "ime":
@@ -81,7 +81,7 @@ def _sent(event: Event, trace: Trace, keyed: str) -> list[Command]:
             ]
         case "home":
             return [("input", "keyevent", "KEYCODE_HOME"), pause(SETTLE_MS), _launch(trace)]
-        case kind if kind in system.SYSTEM_KINDS:
+        case kind if kind in SYSTEM_KINDS:
             return list(map(_for_console, system.commands(event, _manifest(event, trace))))
     raise ValueError("no command of a device's shell does this")
 

@@ -7,7 +7,10 @@ from typing import NamedTuple
 from droidconc.model.expr import Expr, Value, var
 from droidconc.model.screen import Rect, Screen, Widget
 
-KEY_BACK, KEY_MENU = 4, 82
+KEY_OF_KIND = {"back": 4, "menu": 82}  # The keys that are kinds of event of their own.
+_KIND_OF_KEY = {code: kind for kind, code in KEY_OF_KIND.items()}
+KEYS = range(7, 289)
+SYSTEM_KEYS = (26, 187, 223, 224)  # Those that the system keeps from apps: power, app switch, sleep and wake.
 
 # The parameters of each kind of event.
 PARAMETERS: dict[str, dict[str, type]] = {
@@ -33,6 +36,7 @@ PARAMETERS: dict[str, dict[str, type]] = {
 _EXTRAS: dict[str, type] = {"string": str, "int": int, "long": int, "float": int, "boolean": int}
 # The kinds that come from outside the app, whatever it shows. They take any number of parameters named `prefix:key`.
 ANYWHERE: dict[str, dict[str, type]] = {"link": {"query": str, "path": str}, "broadcast": _EXTRAS, "start": _EXTRAS}
+SYSTEM_KINDS = ("rotate", "home", *ANYWHERE)
 
 
 class Locator(NamedTuple):
@@ -75,6 +79,15 @@ class Event:
     @staticmethod
     def of(kind: str, widget: Locator | None = None, **parameters: Value) -> "Event":
         return Event(kind, tuple(parameters.items()), widget)
+
+    @staticmethod
+    def of_key(code: int) -> "Event":
+        return Event.of(_KIND_OF_KEY[code]) if code in _KIND_OF_KEY else Event.of("key", key=code)
+
+    @property
+    def key_code(self) -> int:
+        """Of a `key`, `back` or `menu` event."""
+        return self.number("key") if self.kind == "key" else KEY_OF_KIND[self.kind]
 
     def number(self, name: str) -> int:
         return int(dict(self.parameters)[name])

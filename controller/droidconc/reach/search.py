@@ -14,7 +14,7 @@ from itertools import count, product
 from typing import NamedTuple
 
 from droidconc.model.evaluate import evaluate
-from droidconc.model.event import ANYWHERE
+from droidconc.model.event import SYSTEM_KINDS
 from droidconc.model.expr import Expr
 from droidconc.reach.estimates import Estimates
 from droidconc.reach.heuristics import ALTERNATIVES, merged, undoes
@@ -234,7 +234,7 @@ def _cost(partial: Partial) -> float:
 
 def _is_upheaval(summary: Summary) -> bool:
     """Such an event runs much of the app's code, on every screen, and so offers the search many false starts."""
-    return summary.choice.event.kind in ("rotate", "home", *ANYWHERE)
+    return summary.choice.event.kind in SYSTEM_KINDS
 
 
 def _is_odd(summary: Summary) -> bool:

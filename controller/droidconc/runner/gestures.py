@@ -1,10 +1,10 @@
 """Spells an event out as the agent's actions (`agent/src/driver.ts`)."""
 
 from droidconc.dex.manifest import Manifest
-from droidconc.model.event import KEY_BACK, KEY_MENU, Event
+from droidconc.model.event import SYSTEM_KINDS, Event
 from droidconc.model.screen import Screen, Trait
 from droidconc.runner.entering import ENTERING, entering
-from droidconc.runner.system import SYSTEM_KINDS, commands
+from droidconc.runner.system import commands
 
 Action = tuple[object, ...]
 
@@ -30,7 +30,7 @@ def actions(event: Event, screen: Screen, manifest: Manifest) -> list[Action]:
         return [*entering(event, screen), settle]
     if event.kind in _HELD_MS:
         return [*_press(event, screen, _HELD_MS[event.kind]), settle]
-    code = event.number("key") if event.kind == "key" else {"back": KEY_BACK, "menu": KEY_MENU}[event.kind]
+    code = event.key_code
     if (window := screen.focused_window) is None:
         return [settle]
     return [("key", window.index, _DOWN, code), ("settle", 0), ("key", window.index, _UP, code), settle]

@@ -4,11 +4,10 @@ from urllib.parse import quote, urlencode
 
 from droidconc.dex.manifest import Manifest
 from droidconc.model.broadcasts import BROADCASTS, SMS
-from droidconc.model.event import ANYWHERE, Event
+from droidconc.model.event import Event
 
 Command = tuple[str, ...]
 
-SYSTEM_KINDS = ("rotate", "home", *ANYWHERE)
 _OPTIONS = {"string": "--es", "int": "--ei", "long": "--el", "float": "--ef", "boolean": "--ez"}
 LAUNCHER = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from droidconc.model.event import KEY_BACK, KEY_MENU, Event
+from droidconc.model.event import KEY_OF_KIND, Event
 from droidconc.model.regions import regions
 from droidconc.model.screen import Rect, Screen, Trait, Widget
 from droidconc.runner.entering import ENTERING, receiver
@@ -38,7 +38,7 @@ class Guard:
         if not self._steering.widgets or not (avoided := self._avoided(screen)).widgets:
             return True
         if event.kind == "key":  # It goes wherever the focus or a list's selection is, or a shortcut leads.
-            return event.number("key") in (KEY_BACK, KEY_MENU)
+            return event.number("key") in KEY_OF_KIND.values()
         if event.kind in ENTERING:
             return receiver(event, screen) not in avoided.widgets
         if "x" not in dict(event.parameters):

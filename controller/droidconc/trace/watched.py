@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from droidconc.model.event import KEY_BACK, KEY_MENU, Event, Locator
+from droidconc.model.event import Event, Locator
 from droidconc.model.regions import widget_at
 from droidconc.model.screen import BLANK, Screen, Trait
 from droidconc.model.step import Step
@@ -15,7 +15,6 @@ from droidconc.trace.journal import ATTACH, BACKGROUND, LAUNCH, Observation
 
 Gesture = dict[str, Any]
 
-_KEY_KINDS = {KEY_BACK: "back", KEY_MENU: "menu"}
 _NOT_READ = "the screen, as the next event came too soon"
 _DROPPED = "all of it, as the trace fell behind"
 
@@ -113,8 +112,7 @@ class WatchedApp:
 def _event_of(gesture: Gesture, before: Screen, after: Screen) -> Event:
     kind, parameters = gesture["kind"], gesture["parameters"]
     if kind == "key":
-        code = parameters["key"]
-        return Event.of(_KEY_KINDS[code]) if code in _KEY_KINDS else Event.of(kind, key=code)
+        return Event.of_key(parameters["key"])
     widget = _focused_field(after, before) if kind == "text" else widget_at(before, parameters["x"], parameters["y"])
     return Event.of(kind, widget, **parameters)
 
