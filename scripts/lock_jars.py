@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 from jgo.maven import MavenContext
 
+from droidconc.dex.archives import sha256_of
 from droidconc.targets.sandbox import jars
 from scripts import ROOT
 from scripts.build import tools
@@ -63,7 +64,7 @@ def write_lock(lock: Path, coordinates: Sequence[str], folder: Path) -> None:
     lines = ["# SHA-256, size and coordinate. Written by `python -m scripts.lock_jars`."]
     for coordinate in coordinates:
         jar = jars.download(coordinate, folder)
-        lines.append(f"{jars.checksum(jar)} {jar.stat().st_size:>9} {coordinate}")
+        lines.append(f"{sha256_of(jar)} {jar.stat().st_size:>9} {coordinate}")
     lock.write_text("\n".join(lines) + "\n")
     print(f"{lock}: {len(coordinates)} jars")
 

@@ -77,7 +77,7 @@ class MethodRef(NamedTuple):
 
     @property
     def parameters(self) -> list[str]:
-        return _TYPE.findall(self.proto[1 : self.proto.index(")")])
+        return _TYPE.findall(self.proto[1:].partition(")")[0])
 
     @property
     def result(self) -> str:

@@ -12,9 +12,9 @@ from droidconc.explore.path import Path, with_inputs
 from droidconc.explore.slices import carriers, is_ticked_as, with_setters
 from droidconc.explore.walk import Walk
 from droidconc.model.event import Event
-from droidconc.model.expr import Expr, apply, negate, substitute
+from droidconc.model.expr import Expr, Model, apply, negate, substitute
 from droidconc.model.step import OTHER_ARM
-from droidconc.solver.solver import Model, Solver
+from droidconc.solver.solver import Solver
 
 _ATTEMPTS = 3  # At one arm, each from another run.
 _UNSOLVED = 12  # At one site, that the solver turns down. They cost time, but no events.

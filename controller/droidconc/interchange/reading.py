@@ -78,11 +78,15 @@ def _read_lines(lines: Sequence[str], recording: Recording, path: Path) -> None:
         )
 
 
+def check_app(trace: Trace, manifest: Manifest, subject: object) -> None:
+    if trace.package not in ("", manifest.package):
+        raise InputError(f"{subject} is a trace of {trace.package}, not of {manifest.package}")
+
+
 def fitted(imported: Imported, manifest: Manifest, screen: Point) -> Imported:
     """For this app, on a screen of this size."""
     trace, notes = imported.trace, list(imported.notes)
-    if trace.package not in ("", manifest.package):
-        raise InputError(f"this is a trace of {trace.package}, not of {manifest.package}")
+    check_app(trace, manifest, "this")
     events = trace.events
     if trace.screen and min(screen) and sorted(trace.screen) != sorted(screen):
         events = tuple(_scaled(event, trace.screen, screen) for event in events)

@@ -35,6 +35,9 @@ class Expr:
         return _make, (self.op, self.sort, self.args, self.value)
 
 
+Model = dict[Expr, Value]  # A value for each of some variables.
+
+
 def _make(op: str, sort: str, args: tuple[Expr, ...], value: Value) -> Expr:
     key = (op, sort, args, value)
     if (expr := _interned.get(key)) is None:

@@ -53,6 +53,7 @@ _FUNCTIONS = {
     "spell": "toString",
 }
 _TYPES = {"I": "int", "J": "long", "F": "float", "D": "double"}
+PRIMITIVES = {**_TYPES, "Z": "boolean", "B": "byte", "C": "char", "S": "short"}
 _TRUTHS = (const("I", 1), const("I", 0))
 # An expression shares its parts, so written out it can be exponentially long.
 _MAX_PARTS = 120
@@ -78,7 +79,7 @@ def place_name(location: str) -> str:
     """A location without its package and its object, such as `Account.amount`."""
     label = location.partition("#")[0]
     if element := re.fullmatch(r"\[(\[*)(?:L(?:.*\.)?(.*);|(.))(\[\d+\])", label):
-        primitive = {**_TYPES, "Z": "boolean", "B": "byte", "C": "char", "S": "short"}.get(element[3])
+        primitive = PRIMITIVES.get(element[3])
         return f"{element[2] or primitive}{element[4]}{'[]' * len(element[1])}"
     return ".".join(label.split(".")[-2:])
 

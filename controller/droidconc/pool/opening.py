@@ -16,7 +16,7 @@ from droidconc.pool.pool import Pool
 from droidconc.pool.recipe import Recipe
 from droidconc.runner.app import AppRunner
 from droidconc.targets.device.consent import ask_consent
-from droidconc.targets.device.options import PACKAGE, DeviceOptions, is_package
+from droidconc.targets.device.options import DeviceOptions, check_package, is_package
 from droidconc.text import warn
 
 _SANDBOX_BYTES = 600 << 20  # What a small app takes, with its worker.
@@ -69,7 +69,6 @@ def _agreed(target: str, devices: Sequence[DeviceOptions]) -> list[DeviceOptions
     """A worker has no terminal, so the user is asked here, once for all the devices."""
     if not all(each.yes for each in devices):
         package = target if is_package(target) else open_apk(Path(target)).manifest.package
-        if not PACKAGE.fullmatch(package):
-            raise InputError(f"{target} has the package name {package!r}, which Android refuses")
+        check_package(target, package)
         ask_consent(package, ", ".join(each.serial or "the device" for each in devices), fresh=devices[0].fresh)
     return [replace(each, yes=True) for each in devices]

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from droidconc.model.evaluate import evaluate, to_bits, to_float
-from droidconc.model.expr import Expr, Value, negate, parts_of
+from droidconc.model.expr import Expr, Model, Value, negate, parts_of
 from droidconc.reach.terms import NULL, OBJECT, default_of, is_location
 from droidconc.solver.slicing import connected
-from droidconc.solver.solver import Model, Solver
+from droidconc.solver.solver import Solver
 
 _TIMEOUT_MS = 1000
 _MAX_GUESSES = 60

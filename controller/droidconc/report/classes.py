@@ -1,13 +1,12 @@
 """Coverage by class, down to each arm, with its test or with what stands in its way."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from droidconc.dex.names import MethodRef, name_of
+from droidconc.model.formula import PRIMITIVES
 from droidconc.report.runs import Runs, Saved
 from droidconc.results.code import Fork
-
-_PRIMITIVES = dict(zip("ZBCSIJFD", ("boolean", "byte", "char", "short", "int", "long", "float", "double"), strict=True))
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,10 @@ def _arms(
 
 
 def _as_java(signature: str) -> str:
-    name, _, rest = signature.partition("(")
-    types = re.findall(r"(\[*)(?:L([^;]*);|([A-Z]))", rest.partition(")")[0])
-    words = ((_PRIMITIVES.get(letter) or path.rpartition("/")[2]) + "[]" * len(depth) for depth, path, letter in types)
-    return f"{name}({', '.join(words)})"
+    method = MethodRef.parse(f"->{signature}")
+    return f"{method.name}({', '.join(map(_simple_name, method.parameters))})"
+
+
+def _simple_name(descriptor: str) -> str:
+    element = descriptor.lstrip("[")
+    return (PRIMITIVES.get(element) or name_of(element).rpartition(".")[2]) + "[]" * descriptor.count("[")

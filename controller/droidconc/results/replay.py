@@ -6,7 +6,7 @@ from typing import Any
 
 from droidconc.errors import InputError
 from droidconc.interchange.droidbot import event_files
-from droidconc.interchange.reading import Imported, fitted, read_trace
+from droidconc.interchange.reading import Imported, check_app, fitted, read_trace
 from droidconc.results.folder import traces_in
 from droidconc.results.run import Run, Summary
 from droidconc.results.trace import Trace
@@ -32,10 +32,8 @@ def check_config(traces: dict[Path, Imported], steering: Steering) -> None:
 
 
 def fit_traces(traces: dict[Path, Imported], app: AppRunner) -> dict[Path, Imported]:
-    package = app.apk.manifest.package
     for path, each in traces.items():
-        if each.trace.package not in ("", package):
-            raise InputError(f"{path} is a trace of {each.trace.package}, not of {package}")
+        check_app(each.trace, app.apk.manifest, path)
     screen = app.restart("off").screen.bounds[2:]
     return {path: fitted(each, app.apk.manifest, screen) for path, each in traces.items()}
 

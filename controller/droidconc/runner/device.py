@@ -24,7 +24,7 @@ from droidconc.steering.rules import UNSTEERED, Steering
 from droidconc.targets.device import logcat, packages
 from droidconc.targets.device.consent import ask_consent
 from droidconc.targets.device.keeper import claimed, keeping
-from droidconc.targets.device.options import PACKAGE, DeviceOptions, is_package
+from droidconc.targets.device.options import DeviceOptions, check_package, is_package
 from droidconc.targets.device.phone import connect
 from droidconc.targets.device.target import FRIDA_ERRORS, Device, explain
 
@@ -200,8 +200,8 @@ def open_device(
 ) -> Iterator[DeviceRunner]:
     """An installed package, or an APK file that is installed first. A passive run asks nothing and resets nothing."""
     file = None if is_package(target) else open_apk(Path(target))
-    if file and not PACKAGE.fullmatch(file.manifest.package):
-        raise InputError(f"{target} has the package name {file.manifest.package!r}, which Android refuses")
+    if file:
+        check_package(target, file.manifest.package)
     phone = connect(options.serial)
     with claimed(phone):
         apk = file or _pulled(packages.pull_apks(phone, target), target)

@@ -3,11 +3,9 @@
 It runs the app's arithmetic as it is, floats and all, and tries whole numbers before finer ones.
 """
 
-from droidconc.model.expr import Expr, Value
+from droidconc.model.expr import Expr, Model
 from droidconc.solver.distance import Distance
 from droidconc.solver.numerals import Numerals, spell
-
-Model = dict[Expr, Value]
 
 _TRIALS = 600
 _PLACES = 7

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from droidconc.model.evaluate import evaluate
-from droidconc.model.expr import Expr, Value, apply, const, parts_of, var
+from droidconc.model.expr import Expr, Model, apply, const, parts_of, var
 from droidconc.solver.rewriting import rewritten
-
-Model = dict[Expr, Value]
 
 _CUTS = ("piece", "slice", "group")
 _PLAIN = "[0-9A-Za-z.]+"

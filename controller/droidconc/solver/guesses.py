@@ -6,19 +6,17 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from droidconc.model.evaluate import to_float
-from droidconc.model.expr import Expr, Value, parts_of
+from droidconc.model.expr import Expr, Model, parts_of
 from droidconc.model.patterns import letters, parse
 from droidconc.model.text import hash_of
 from droidconc.solver.distance import Distance
-
-Model = dict[Expr, Value]
 
 LONGEST = 300
 _ROUNDS = 3
 _GUESSES = 80  # For one variable in one round.
 _EDGES = ("1", "a", "0", "-1", "0.5", "A", "", " ", ".", "-", "9" * 9, "2147483647", "9" * 11, "9" * 20)
 _PREFERRED = "a1A" + string.ascii_lowercase + string.digits + string.ascii_uppercase + string.punctuation + " "
-_TAKES_PATTERN = ("matches", "group", "replace_all", "pieces", "piece")
+TAKES_PATTERN = ("matches", "group", "replace_all", "pieces", "piece")
 
 
 def guess(distance: Distance, start: Model) -> Model | None:
@@ -54,7 +52,7 @@ def tidy(distance: Distance, model: Model) -> Model:
 
 
 def _candidates(parts: Sequence[Expr], now: str, model: Model) -> Iterator[str]:
-    patterns = [part.args[1] for part in parts if part.op in _TAKES_PATTERN]
+    patterns = [part.args[1] for part in parts if part.op in TAKES_PATTERN]
     words = [str(part.value) for part in parts if part.op == "const" and part.sort == "S" and part not in patterns]
     words += [example(parse(str(pattern.value))) for pattern in patterns]
     operations = {part.op for part in parts}

@@ -3,10 +3,8 @@
 import string
 from random import Random
 
-from droidconc.model.expr import Expr, Value, parts_of
+from droidconc.model.expr import Model, parts_of
 from droidconc.solver.distance import Distance
-
-Model = dict[Expr, Value]
 
 _CLASSES = (string.digits, string.ascii_uppercase, string.ascii_lowercase)
 _OPERATIONS = 400_000  # To evaluate in all, which takes about a quarter of a second.

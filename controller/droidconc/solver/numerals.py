@@ -5,10 +5,8 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from droidconc.model.evaluate import Evaluator, to_bits, to_float
-from droidconc.model.expr import FALSE, TRUE, Expr, Value, apply, compare, conjunction, const, parts_of, var
+from droidconc.model.expr import FALSE, TRUE, Expr, Model, Value, apply, compare, conjunction, const, parts_of, var
 from droidconc.solver.rewriting import folded, rewritten
-
-Model = dict[Expr, Value]
 
 _PARSES = ("whole", "real", "is_whole", "is_real")
 _SPELLINGS = ("spell", "padded", "fixed")

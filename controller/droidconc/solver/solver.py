@@ -5,12 +5,10 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from droidconc.model.evaluate import TRANSCENDENTAL, evaluate
-from droidconc.model.expr import Expr, Value, conjuncts, parts_of
+from droidconc.model.expr import Expr, Model, Value, conjuncts, parts_of
 from droidconc.solver.rewriting import folded, rewritten
 from droidconc.solver.slicing import connected
 from droidconc.solver.typed import solve_typed
-
-Model = dict[Expr, Value]
 
 _SMALL_RANGE = 4096  # Any coordinate or key code. Z3 takes a tenth of a second over one division of floats.
 

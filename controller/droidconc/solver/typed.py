@@ -5,7 +5,7 @@ The cheap ways come first. Some only approximate the constraints, so every answe
 
 from collections.abc import Sequence
 
-from droidconc.model.expr import FALSE, Expr, Value, parts_of
+from droidconc.model.expr import FALSE, Expr, Model, parts_of
 from droidconc.solver.descent import descend
 from droidconc.solver.distance import Distance
 from droidconc.solver.fields import Fields
@@ -13,8 +13,6 @@ from droidconc.solver.guesses import guess, tidy
 from droidconc.solver.mutation import mutate
 from droidconc.solver.numerals import Numerals, unspelt
 from droidconc.solver.rewriting import frozen, with_known_lengths
-
-Model = dict[Expr, Value]
 
 # Z3 either solves a formula on IEEE floats quickly or takes many seconds, so those get a fifth of the time.
 _FLOAT_DIVISOR = 5

@@ -15,7 +15,7 @@ from droidconc.model.evaluate import BITS, evaluate
 from droidconc.model.expr import Expr, Value, apply, const, parts_of
 from droidconc.model.patterns import Truth, parse
 from droidconc.model.text import REAL, WHOLE
-from droidconc.solver.guesses import LONGEST
+from droidconc.solver.guesses import LONGEST, TAKES_PATTERN
 from droidconc.solver.letters import WIDTH, Letters, among, choose, code, every, first, negate, same, some
 from droidconc.solver.smt import Translation
 
@@ -27,7 +27,7 @@ _NONE = code(-1, 32)
 
 def _capacity(parts: Sequence[Expr]) -> int:
     """Room for the literals and the lengths that are asked for, side by side, and for each pattern."""
-    patterns = {part.args[1] for part in parts if part.op in ("matches", "group", "replace_all", "pieces", "piece")}
+    patterns = {part.args[1] for part in parts if part.op in TAKES_PATTERN}
     literals = [
         len(str(part.value)) for part in parts if part.op == "const" and part.sort == "S" and part not in patterns
     ]

@@ -3,7 +3,6 @@
 Every run comes through here, so a cached jar costs one `stat`, and jgo and rich are imported only to download.
 """
 
-import hashlib
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from droidconc.cache import cache_folder, cached
+from droidconc.dex.archives import sha256_of
 from droidconc.errors import TargetError
 
 LOCK = Path(__file__).with_name("jars.lock")
@@ -81,14 +81,9 @@ def download(coordinate: str, folder: Path, advance: Advance = lambda _: None) -
         ) from error
 
 
-def checksum(jar: Path) -> str:
-    with jar.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
 def _download_verified(pin: Pin, advance: Advance, scratch: Path) -> Path:
     jar = download(pin.coordinate, scratch, advance)
-    if checksum(jar) != pin.sha256:
+    if sha256_of(jar) != pin.sha256:
         raise TargetError(
             f"the download of {pin.coordinate} does not match its pinned checksum, and was discarded; "
             "try again, and check any proxy or mirror"
