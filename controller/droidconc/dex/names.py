@@ -80,10 +80,6 @@ class MethodRef(NamedTuple):
         return _TYPE.findall(self.proto[1:].partition(")")[0])
 
     @property
-    def result(self) -> str:
-        return self.proto.partition(")")[2]
-
-    @property
     def dotted(self) -> str:
         return f"{name_of(self.owner)}.{self.name}"
 

@@ -21,7 +21,6 @@ class Access(IntEnum):
     PRIVATE = 0x2
     PROTECTED = 0x4
     STATIC = 0x8
-    INTERFACE = 0x200
     SYNTHETIC = 0x1000
     CONSTRUCTOR = 0x10000
 

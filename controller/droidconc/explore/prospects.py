@@ -89,9 +89,6 @@ class Prospects:
     def is_open(self, site: str) -> bool:
         return self._missing[site] > 0
 
-    def is_new(self, action: Action) -> bool:
-        return action not in self._histories
-
     def role(self, action: Action) -> str:
         return self._roles[action]
 

@@ -31,7 +31,7 @@ class Independence:
     """The paper's iprune (Appendix C): the path is a kept one with its last two independent parts swapped."""
 
     def __init__(self) -> None:
-        self._kept: dict[tuple[Hashable, ...], Path] = {}
+        self._kept: set[tuple[Hashable, ...]] = set()
 
     def drops(self, path: Path) -> bool:
         trace = _trace(path)
@@ -43,7 +43,7 @@ class Independence:
         )
 
     def keep(self, path: Path) -> None:
-        self._kept[_trace(path)] = path
+        self._kept.add(_trace(path))
 
 
 class Merge:

@@ -146,8 +146,8 @@ class Recording:
     def press(self, point: Point, held_ms: int = 0, widget: Locator | None = None) -> None:
         self.add(Event.of("long" if held_ms >= LONG_PRESS_MS else "tap", widget, x=point[0], y=point[1]))
 
-    def drag(self, start: Point, end: Point, *, flings: bool, widget: Locator | None = None) -> None:
-        self.add(Event.of("swipe" if flings else "scroll", widget, x=start[0], y=start[1], to_x=end[0], to_y=end[1]))
+    def drag(self, start: Point, end: Point, *, flings: bool) -> None:
+        self.add(Event.of("swipe" if flings else "scroll", None, x=start[0], y=start[1], to_x=end[0], to_y=end[1]))
 
     def touch(self, action: str, point: Point) -> None:
         """One MotionEvent of a gesture; `action` is its name without ACTION_."""

@@ -60,16 +60,16 @@ class Pursuer:
     def __post_init__(self) -> None:
         self._estimates = lru_cache(maxsize=1)(lambda _size: Estimates(self.recorder.model))
 
-    def pursue(self, pursuit: Pursuit) -> bool:
-        """Looks for a sequence that is shorter than any so far. Says whether it ran one to the target."""
+    def pursue(self, pursuit: Pursuit) -> None:
+        """Looks for a sequence that is shorter than any so far."""
         model, target = self.recorder.model, pursuit.target
         is_stale = pursuit.model_size == len(model.summaries) and not pursuit.has_hope
         if is_stale or len(pursuit.failed) >= _MAX_FAILURES + pursuit.searches:
-            return False
+            return
         marked = any(each in model.passing for each in target.evidence)
         goals = goals_for(target.evidence | (frozenset() if marked else target.approaches), model, self.arms)
         if not goals:
-            return False
+            return
         pursuit.model_size = len(model.summaries)
         pursuit.needs = " and ".join(map(formula, goals[0].conditions[-2:]))[:300]
         iterations = _FIRST_ITERATIONS << min(pursuit.searches + 3 * (pursuit.events is not None), _MAX_SEARCHES - 1)
@@ -93,11 +93,10 @@ class Pursuer:
                 pursuit.events, pursuit.is_confirmed = self.recorder.events, False
                 pursuit.is_direct = not candidate.prefix.events
                 pursuit.anchors = sum(move.role == "anchor" for move in candidate.moves)
-                return True
+                return
             if (validations := validations + 1) >= min(pursuit.searches, _VALIDATIONS):
                 break
         pursuit.is_exhausted, pursuit.gave_up = search.is_exhausted and not is_put_off, self.solving.gave_up > gave_up
-        return False
 
     def search(self, effort: Effort, present: Present | None) -> Search:
         estimates = self._estimates(len(self.recorder.model.summaries))

@@ -47,11 +47,6 @@ class DeviceRunner(AppRunner):
         self._events: list[Event] = []  # Since the restart.
         self._splash_seconds = 0 if target.passive else SPLASH_SECONDS
 
-    @property
-    def agent(self) -> Agent:
-        assert self._agent is not None, "the app is not running"
-        return self._agent
-
     def restart(self, mode: Mode = "inputs") -> Step:
         self._mode, self._events = mode, []
         return self._surviving(lambda: AppRunner.restart(self, mode))

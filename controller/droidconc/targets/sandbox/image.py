@@ -35,11 +35,9 @@ class Image:
         return ["/system/jre/bin/java", *self.options, *arguments]
 
 
-def image(api: int = API, *, warm: bool = True) -> Image:
-    """Fetches, unpacks and prepares what the cache lacks. A `warm` image starts in a third of the time."""
+def image(api: int = API) -> Image:
+    """Fetches, unpacks and prepares what the cache lacks. The warm image starts in a third of the time."""
     cold = _cold(api)
-    if not warm:
-        return cold
     # The JVM ignores an archive if a jar's time has changed, so the host is copied and the rest are in the key.
     times = [(inside, str(path), path.stat().st_mtime_ns) for inside, path in cold.files.items() if path != HOST]
     key = hashlib.sha256(HOST.read_bytes() + repr((times, cold.options)).encode()).hexdigest()[:16]

@@ -2,8 +2,6 @@ package droidconc.runtime;
 
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.LongConsumer;
 
 /** Virtual time. It moves when the host advances it, or when the main thread waits or computes at length. */
 public final class Clock {
@@ -21,7 +19,6 @@ public final class Clock {
   /** A thread in a timed wait, named after its class or its task's, and the uptime at which it wakes. */
   public record Sleeper(String name, long wakeMillis) {}
 
-  private static final List<LongConsumer> LISTENERS = new CopyOnWriteArrayList<>();
   private static volatile long uptime = START_MILLIS;
   private static volatile long nanoReadings;
 
@@ -62,7 +59,6 @@ public final class Clock {
     if (uptimeMillis > uptime) {
       uptime = uptimeMillis;
       nanoReadings = 0;
-      LISTENERS.forEach(listener -> listener.accept(uptimeMillis));
     }
   }
 
@@ -82,11 +78,6 @@ public final class Clock {
     Object task = Jdk.get(holder.getClass(), "task", holder);
     // A hidden class's name ends in its address.
     return (task == null ? thread : task).getClass().getName().split("/")[0];
-  }
-
-  /** Tells the listener each new uptime, in this life and later ones. It may be called on any thread. */
-  public static void onAdvance(LongConsumer listener) {
-    LISTENERS.add(listener);
   }
 
   static long after(long millis) {
