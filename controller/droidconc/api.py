@@ -1,4 +1,4 @@
-"""droidconc for Python programs. The command line is a layer over this. docs/api.md describes it.
+"""droidconc for Python programs. The commands of the same names are a layer over this. docs/api.md describes it.
 
 Each function raises a DroidconcError whose message is the line that the command would print.
 """
@@ -28,6 +28,7 @@ from droidconc.reach.frontier import frontier_for
 from droidconc.reach.search import HEURISTICS
 from droidconc.report.command import write_report
 from droidconc.results import replay as replaying
+from droidconc.results.files import FORMAT
 from droidconc.results.folder import RunFolder, read_result
 from droidconc.results.result import Options, Result
 from droidconc.results.resuming import resumed
@@ -191,7 +192,7 @@ def report(runs: Sequence[File], *, against: Sequence[File] = (), out: File | No
     """Writes the report of the runs taken together. Gives what the command prints with `--json`."""
     if not (folders := _paths(runs)):
         raise InputError("a report needs a run")
-    return write_report(folders, _paths(against), None if out is None else Path(out))
+    return {"format": FORMAT, **write_report(folders, _paths(against), None if out is None else Path(out))}
 
 
 def load(run: File) -> Result:

@@ -19,13 +19,12 @@ def report(
     as_json: options.Json = False,
 ) -> None:
     """Write the HTML report and the JUnit file of a run again, or merge and compare runs."""
-    from droidconc.report.command import write_report
-    from droidconc.results.files import FORMAT
+    from droidconc import api
     from droidconc.ui.outcome import print_report
 
-    summary = write_report(runs, against or (), out)
+    summary = api.report(runs, against=against or (), out=out)
     if as_json:
-        print(json.dumps({"format": FORMAT, **summary}))
+        print(json.dumps(summary))
     else:
         print_report(summary)
     raise typer.Exit(int(bool(summary.get("comparison", {}).get("new_crashes"))))

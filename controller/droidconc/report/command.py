@@ -14,7 +14,7 @@ from droidconc.results.folder import JUNIT, REPORT, SUMMARY, new_folder
 
 
 def write_report(folders: Sequence[Path], against: Sequence[Path] = (), out: Path | None = None) -> dict[str, Any]:
-    """A single run's report goes in its own folder, and others in a new one. Gives what `--json` prints."""
+    """A single run's report goes in its own folder, and others in a new one. Gives its summary."""
     runs = Runs(folders)
     comparison = compare(runs, Runs(against)) if against else None
     page, junit = page_html(runs, comparison), junit_xml(runs, comparison)
