@@ -103,9 +103,6 @@ def flow_of(path):
     return Flow(choose_scope(apk.program, apk.manifest))
 
 
-ACTIVITIES = ["dev.droidconc.boiler.Alarm", "dev.droidconc.boiler.Panel"]
-
-
 @pytest.mark.parametrize(
     "spellings",
     [

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from droidconc.errors import InputError
 
-_PACKAGE = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*)+", re.ASCII)
+PACKAGE = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*)+", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -20,12 +20,12 @@ class DeviceOptions:
 def is_package(target: str) -> bool:
     """Whether a TARGET names an installed app, as opposed to a file."""
     is_archive = target.lower().endswith((".apk", ".apks", ".xapk", ".apkm", ".aab", ".zip"))
-    return _PACKAGE.fullmatch(target) is not None and not is_archive and not _holds_apk(Path(target))
+    return PACKAGE.fullmatch(target) is not None and not is_archive and not _holds_apk(Path(target))
 
 
 def check_package(target: str, package: str) -> None:
     """The name in an APK's manifest goes into a device's commands and into file names."""
-    if not _PACKAGE.fullmatch(package):
+    if not PACKAGE.fullmatch(package):
         raise InputError(f"{target} has the package name {package!r}, which Android refuses")
 
 
