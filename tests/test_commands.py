@@ -15,6 +15,8 @@ from droidconc.explore.strategies import make_plan
 from droidconc.model.event import Event, Locator
 from droidconc.model.screen import Rect, Screen, Trait, Widget, Window
 from droidconc.model.step import Step
+from droidconc.results.replay import replay
+from droidconc.results.trace import Trace
 from droidconc.steering.rules import Steering
 from droidconc.trace.flip import RefusedError
 from droidconc.trace.watched import WatchedApp
@@ -84,3 +86,20 @@ def test_the_ways_to_name_an_activity():
     assert not any(map(MANIFEST.activities_named, ("", "ment", "Mai?", "[M]ain")))
     with pytest.raises(api.InputError, match="could be any of"):
         MANIFEST.activity_named("Main*")
+
+
+@pytest.mark.parametrize(
+    ("activities", "last", "is_reproduced"),
+    [
+        ((PAY,), Step(activity=MAIN), False),
+        ((PAY,), Step(activity=PAY), True),
+        ((MAIN, PAY), Step(activity=MAIN, passed=frozenset([PAY])), True),
+        ((), Step(activity=MAIN), True),
+        (("com.shop.Removed",), Step(activity=MAIN), True),
+    ],
+)
+def test_a_replay_must_open_the_activities_of_its_trace(activities, last, is_reproduced):
+    run = MagicMock(perform=lambda work: work(), **{"app.apk.manifest": MANIFEST})
+    run.findings.replay.return_value, run.findings.record.return_value = [Step(activity=MAIN), last], None
+    replay(run, {Path("t.json"): Trace("com.shop", (Event.of("menu"),), activities=activities)})
+    assert run.details()["replays"][0]["reproduced"] is is_reproduced

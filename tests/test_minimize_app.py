@@ -91,7 +91,9 @@ def test_the_goal_is_the_crash_that_the_trace_ends_in(minimize, shadow):
 
 def test_an_activity_and_a_branch_as_goals(minimize, app):
     events = (MENU, BACK, tap(1, 300), SEAT, BOOK, PAY, BACK)
-    assert points(minimize(events, activity=".TicketsActivity")[1].events) == [SEAT, BOOK, PAY]
+    _, trace = minimize(events, activity=".TicketsActivity")
+    assert points(trace.events) == [SEAT, BOOK, PAY]
+    assert trace.activities == (app.apk.manifest.activity_named("TicketsActivity"),)
     steps = app.replay(events)
     branch = min(steps[4].branches - steps[0].branches - steps[3].branches)
     _, trace = minimize(events, branch=branch)

@@ -47,7 +47,7 @@ class MinimizeRun:
         self._sha256, config = pool.run(_origin)
         self.imported = fitted(imported, manifest, screen)
         self.trace = self.imported.trace if request.seed is None else replace(self.imported.trace, seed=request.seed)
-        self.trace = replace(self.trace, config=config, activities=(), pictures=(), flaky=False)
+        self.trace = replace(self.trace, config=config, pictures=(), flaky=False)
         self._oracle = AppOracle(pool, goal, self.trace.seed, budget, request.varies_seed)
         self.minimisation = Minimisation(self.trace.events, self._oracle, request.method)
 
@@ -72,6 +72,7 @@ class MinimizeRun:
             self.trace,
             events=minimisation.trace,
             branches=tuple(oracle.goal.branches),
+            activities=tuple(oracle.goal.activities),
             crash=crash,
             original_length=len(minimisation.original),
         )

@@ -68,8 +68,5 @@ def _cases(run: Result, runs: Runs) -> Iterator[_Case]:
         verdict = "failure" if target.location in (run.options.locations or ()) else "skipped"
         yield _Case("targets", prefix + target.location, verdict * (not target.reached), target.reason, target.detail)
     for replay in run.replays:
-        message = (
-            f"ran {replay.events_run} of {replay.length} events, and missed {len(replay.missed_branches)} branches"
-        )
         verdict = "" if replay.reproduced else "failure"
-        yield _Case("replays", prefix + replay.trace, verdict, message, "\n".join(replay.missed_branches))
+        yield _Case("replays", prefix + replay.trace, verdict, replay.shortfall, "\n".join(replay.missed_branches))

@@ -7,6 +7,7 @@ from typing import Any
 from droidconc.errors import InputError
 from droidconc.interchange.droidbot import event_files
 from droidconc.interchange.reading import Imported, check_app, fitted, read_trace
+from droidconc.model.goals import Goal
 from droidconc.results.folder import traces_in
 from droidconc.results.run import Run, Summary
 from droidconc.results.trace import Trace
@@ -51,6 +52,9 @@ def replay(run: Run, traces: dict[Path, Trace]) -> Summary:
             crash = run.findings.record(trace.events, steps)
             covered = {branch for step in steps for branch in step.branches}
             missed = [branch for branch in trace.branches if branch not in covered and branch in run.app.scope.branches]
+            # As with branches, one that this build does not have is not asked for.
+            activities = frozenset(trace.activities).intersection(run.app.apk.manifest.activities)
+            opened_all = Goal(activities=activities).after(*steps).is_empty
             same_crash = trace.crash is None or (crash is not None and crash.matches(trace.crash))
             results.append(
                 {
@@ -59,7 +63,7 @@ def replay(run: Run, traces: dict[Path, Trace]) -> Summary:
                     "events_run": len(steps) - 1,
                     "exception": crash and crash.exception,
                     "missed_branches": missed,
-                    "reproduced": same_crash and not missed and len(steps) > len(trace.events),
+                    "reproduced": same_crash and opened_all and not missed and len(steps) > len(trace.events),
                 }
             )
 

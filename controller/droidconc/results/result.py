@@ -13,6 +13,7 @@ from msgspec import Meta
 
 from droidconc.errors import InputError, did_you_mean
 from droidconc.results.files import typed
+from droidconc.text import counted
 
 _MOST = 10**12
 _SHOWN = 3
@@ -164,6 +165,14 @@ class Replay:
     events_run: Count
     exception: str | None
     missed_branches: Sequence[str]
+
+    @property
+    def shortfall(self) -> str:
+        """Why it is not reproduced."""
+        ran = f"ran {self.events_run} of {counted(self.length, 'event')}"
+        if self.events_run == self.length and not self.missed_branches:
+            return f"{ran}, but did not come to its crash or to all its activities"
+        return f"{ran} and missed {counted(len(self.missed_branches), 'branch', 'branches')}"
 
 
 @dataclass(frozen=True)

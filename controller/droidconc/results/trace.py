@@ -51,7 +51,7 @@ class Trace:
     crash: Crash | None = None
     activity: str = ""  # The one that the app's icon starts, and
     screen: tuple[int, int] | None = None  # the width and height of the screen, if they are known.
-    activities: tuple[str, ...] = ()  # Those that it was the first of its run to open.
+    activities: tuple[str, ...] = ()  # Those that it was the first of its run to open, or was minimised to.
     config: str = ""  # The configuration whose rules it needs.
     original_length: int = 0  # If it has been minimised.
     pictures: tuple[Picture, ...] = ()  # The screen before each event.

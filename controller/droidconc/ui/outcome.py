@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 
 from droidconc.results.folder import REPORT
-from droidconc.results.result import Result
+from droidconc.results.result import Replay, Result
 from droidconc.results.run import Summary
 from droidconc.results.trace import load_trace
 from droidconc.text import counted, printable
@@ -63,8 +63,8 @@ def print_outcome(result: Result) -> None:
         if writes := list(summary.get("writes", {}).get(kind, {}).items()):
             more = f", and {len(writes) - _WRITES_SHOWN} more" if len(writes) > _WRITES_SHOWN else ""
             say(f"{title}: {', '.join(f'{name} ({paths})' for name, paths in writes[:_WRITES_SHOWN])}{more}", "dim")
-    for replay in summary.get("replays", []):
-        say(f"{replay['trace']}: {_verdict(replay)}", "" if replay["reproduced"] else "yellow")
+    for replay in result.replays:
+        say(f"{replay.trace}: {_verdict(replay)}", "" if replay.reproduced else "yellow")
     for line in target_lines(summary.get("targets", []), folder, result.options):
         say(*line)
     if result.scope:
@@ -102,10 +102,6 @@ def print_report(summary: Summary) -> None:
     print(*map(printable, [*lines, f"Report: {summary['report']}"]), sep="\n")
 
 
-def _verdict(replay: dict[str, Any]) -> str:
-    ending = f", ending in {replay['exception']}" if replay["exception"] else ""
-    if replay["reproduced"]:
-        return f"reproduced{ending}"
-    missed = counted(len(replay["missed_branches"]), "branch", "branches")
-    ran = f"{replay['events_run']} of {counted(replay['length'], 'event')}"
-    return f"not reproduced: ran {ran} and missed {missed}{ending}"
+def _verdict(replay: Replay) -> str:
+    ending = f", ending in {replay.exception}" if replay.exception else ""
+    return f"reproduced{ending}" if replay.reproduced else f"not reproduced: {replay.shortfall}{ending}"
