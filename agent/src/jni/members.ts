@@ -3,6 +3,8 @@
 import { jni, type Kind, kindOf, type Typed } from "./functions.js";
 import { handleOf, Ref, type Thread, type Value } from "./thread.js";
 
+export const STRING = "Ljava/lang/String;";
+
 export class Proto {
   readonly types: string[];
   readonly kinds: Kind[];

@@ -3,7 +3,7 @@
 import { Ref, type Thread, type Value } from "../jni/thread.js";
 import { arrayLength, getElement } from "../run/arrays.js";
 import { checkIndex } from "../run/checks.js";
-import { BOXED, classOf } from "../run/classes.js";
+import { BOXED, classOf, isSubtype } from "../run/classes.js";
 import { contentOf, identify, type Obj } from "../shadow/objects.js";
 import { step } from "../shadow/record.js";
 import { apply, compare, contentShadow, type Shadow, type Term, truth } from "../shadow/terms.js";
@@ -29,7 +29,7 @@ export function holdsSymbols(T: Thread, value: Ref): boolean {
 const sizeOf = (T: Thread, collection: Value) => invoke(T, collection, "size()I") as number;
 const sizePlace = (call: Call) => partOf(identify(call.T, call.self), "size");
 const elementsOf = (T: Thread, collection: Value) => T.elements(invoke(T, collection, `toArray()[${OBJECT}`));
-const isList = (T: Thread, value: Ref) => classOf(T, value).lineage(T).interfaces.includes("Ljava/util/List;");
+const isList = (T: Thread, value: Ref) => isSubtype(T, value, "Ljava/util/List;");
 
 function symbolicSize(call: Call): Shadow {
   const place = sizePlace(call);
@@ -192,7 +192,7 @@ const next: Model = {
     const { T, self } = call;
     const cursor = cursors.get(identify(T, self));
     if (cursor) return element(T, partOf(cursor.list, cursor.next++), value, 0);
-    const isEntry = tainted.has(identify(T, self)) && value instanceof Ref && classOf(T, value).lineage(T).interfaces.includes("Ljava/util/Map$Entry;");
+    const isEntry = tainted.has(identify(T, self)) && isSubtype(T, value, "Ljava/util/Map$Entry;");
     return isEntry ? view.after!(call, value) : follow(T, OBJECT, value, self);
   },
 };

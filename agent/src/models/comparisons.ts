@@ -2,7 +2,7 @@
 
 import { lang } from "../jni/members.js";
 import { Ref, type Thread, type Value } from "../jni/thread.js";
-import { BOXED, classOf, nameOf } from "../run/classes.js";
+import { BOXED, classOf, isSubtype, nameOf } from "../run/classes.js";
 import { fromD, fromF, toD, toF } from "../run/numbers.js";
 import { nameFor } from "../shadow/objects.js";
 import { step } from "../shadow/record.js";
@@ -25,7 +25,7 @@ function order(call: Call, type: string, result: Value): Shadow {
 
 const realOf = (bits: number | bigint) => (typeof bits === "bigint" ? fromD(bits) : fromF(bits));
 const identity = (T: Thread, value: Value, shadow: Shadow) => (shadow?.sort === "R" ? shadow : constant("R", nameFor(T, value as Ref)));
-const isEnum = (T: Thread, value: Value) => value instanceof Ref && classOf(T, value).lineage(T).superclasses.includes("Ljava/lang/Enum;");
+const isEnum = (T: Thread, value: Value) => isSubtype(T, value, "Ljava/lang/Enum;");
 
 const equals: Model = {
   after(call) {

@@ -1,11 +1,12 @@
 /** Calendars and Dates, whose fields from the year to the minute have terms. */
 
+import { STRING } from "../jni/members.js";
 import type { Ref, Thread, Value } from "../jni/thread.js";
-import { classOf, loadClass } from "../run/classes.js";
+import { classOf, isSubtype, loadClass } from "../run/classes.js";
 import { identify } from "../shadow/objects.js";
 import { apply, compare, constant, type Shadow, type Term, truth } from "../shadow/terms.js";
 import { type Call, each, invoke, type Methods, type Model, type Models } from "./model.js";
-import { partOf, STRING } from "./places.js";
+import { partOf } from "./places.js";
 import { escaped, hasForm, int, plus, slice } from "./text.js";
 
 const CALENDAR = "Ljava/util/Calendar;";
@@ -20,7 +21,7 @@ const hasTerms = (T: Thread, moment: Value) => moment !== 0 && FIELDS.some((fiel
 
 /** Asking a Calendar itself would settle its fields, and so change what a later `set` does. */
 function millisOf(T: Thread, moment: Value): bigint {
-  const isCalendar = classOf(T, moment as Ref).lineage(T).superclasses.includes(CALENDAR);
+  const isCalendar = isSubtype(T, moment, CALENDAR);
   return (isCalendar ? invoke(T, invoke(T, moment, "clone()Ljava/lang/Object;"), "getTimeInMillis()J") : invoke(T, moment, "getTime()J")) as bigint;
 }
 

@@ -1,5 +1,6 @@
 /** BigDecimal, followed as the nearest double for as long as that gives the same value, and BigInteger. */
 
+import { STRING } from "../jni/members.js";
 import type { Ref, Thread, Value } from "../jni/thread.js";
 import { implicit } from "../run/checks.js";
 import { fromD, toD } from "../run/numbers.js";
@@ -7,7 +8,7 @@ import { identify } from "../shadow/objects.js";
 import { apply, compare, constant, type Shadow, sortOf, type Term, truth } from "../shadow/terms.js";
 import { type Call, computes, each, invoke, type Model, type Models } from "./model.js";
 import { isPlain, parses } from "./parsing.js";
-import { partOf, STRING } from "./places.js";
+import { partOf } from "./places.js";
 import { equal, hasForm, int, matches } from "./text.js";
 
 const DECIMAL = "Ljava/math/BigDecimal;";

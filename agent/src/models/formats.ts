@@ -1,5 +1,6 @@
 /** `String.format` and NumberFormat, for plain numerals: no grouping, and no padding but with zeros. */
 
+import { STRING } from "../jni/members.js";
 import type { Ref, Value } from "../jni/thread.js";
 import { arrayLength, getElement } from "../run/arrays.js";
 import { BOXED, classOf } from "../run/classes.js";
@@ -7,7 +8,7 @@ import { fromD } from "../run/numbers.js";
 import { apply, type Shadow, type Term } from "../shadow/terms.js";
 import { type Call, computes, invoke, type Model, type Models } from "./model.js";
 import { unrounded } from "./numbers.js";
-import { isText, STRING, textOf } from "./places.js";
+import { isText, textOf } from "./places.js";
 import { concat, escaped, hasForm, int, spelling, string } from "./text.js";
 
 const CONVERSION = /%(?:(\d+)\$)?([-#+ 0,(]*\d*)(?:\.(\d+))?([a-zA-Z%])/g;

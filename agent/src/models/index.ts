@@ -38,7 +38,7 @@ const TABLES: Models[] = [
 export function entryShadows(T: Thread, code: Code, args: Value[]): Shadow[] {
   const reported = listeners[code.signature]?.(T, args) ?? [];
   const passed = (n: number) => (n === 0 ? null : (streamed(T, code, args[n]) ?? follow(T, code.proto.types[n - 1], args[n])));
-  return inputShadows(T, code, args).map((shadow, n) => shadow ?? reported[n] ?? passed(n));
+  return inputShadows(code, args).map((shadow, n) => shadow ?? reported[n] ?? passed(n));
 }
 
 /** At the end of a Step, records what the user and the framework have written unseen. Gives the screen. */

@@ -52,7 +52,7 @@ export const input: Models = {
 };
 
 /** The shadows of a hooked method's receiver and arguments. Every key callback takes the code just before the event. */
-export function entryShadows(_T: Thread, code: Code, args: Value[]): Shadow[] {
+export function entryShadows(code: Code, args: Value[]): Shadow[] {
   const { types } = code.proto;
   return args.map((arg, n) => (types[n - 1] === "I" && types[n] === "Landroid/view/KeyEvent;" ? keyCode(arg) : null));
 }

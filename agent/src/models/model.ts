@@ -2,7 +2,7 @@
 
 import type { Proto } from "../jni/members.js";
 import { Ref, type Thread, type Value } from "../jni/thread.js";
-import { classOf } from "../run/classes.js";
+import { classOf, perform } from "../run/classes.js";
 import { unbox } from "../shadow/objects.js";
 import { step } from "../shadow/record.js";
 import { constant, contentShadow, type Shadow, sortOf, type Term } from "../shadow/terms.js";
@@ -100,5 +100,5 @@ export function each<Entry>(names: string, entry: Entry): Record<string, Entry> 
 
 /** Calls a method for the model's own use. Any app code that it reaches runs unseen. */
 export function invoke(T: Thread, self: Value, signature: string, ...args: Value[]): Value {
-  return T.unseen(() => classOf(T, self as Ref).method(T, signature, false).call(T, self, ...args));
+  return T.unseen(() => perform(T, self, signature, ...args));
 }

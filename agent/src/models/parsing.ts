@@ -1,9 +1,9 @@
 /** Numbers from text, and back. A parse that can fail is an implicit branch. */
 
+import { STRING } from "../jni/members.js";
 import { implicit } from "../run/checks.js";
 import { apply, type Sort, type Term, truth } from "../shadow/terms.js";
 import { type Call, computes, type Methods, type Model, type Models } from "./model.js";
-import { STRING } from "./places.js";
 import { equal, hasForm, int, spell, string } from "./text.js";
 
 const BITS: Record<string, number> = { B: 8, S: 16, I: 32, J: 64 };

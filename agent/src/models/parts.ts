@@ -1,11 +1,12 @@
 /** Library objects that take a text apart: StringTokenizer and Uri. */
 
+import { STRING } from "../jni/members.js";
 import type { Ref, Thread, Value } from "../jni/thread.js";
 import { implicit } from "../run/checks.js";
 import { identify, type Obj } from "../shadow/objects.js";
 import { apply, compare, type Shadow, type Term, truth } from "../shadow/terms.js";
 import { type Call, each, invoke, type Model, type Models } from "./model.js";
-import { partOf, STRING, textOf } from "./places.js";
+import { partOf, textOf } from "./places.js";
 import { escaped, hasForm, int, string } from "./text.js";
 
 const source = (T: Thread, holder: Value) => partOf(identify(T, holder as Ref), "source", false);

@@ -1,12 +1,13 @@
 /** Regular expressions, where the pattern is concrete and the controller can solve for it. */
 
 import { ask } from "../controller.js";
+import { STRING } from "../jni/members.js";
 import type { Ref, Thread, Value } from "../jni/thread.js";
 import { arrayLength, getElement } from "../run/arrays.js";
 import { identify, type Obj } from "../shadow/objects.js";
 import { apply, type Shadow, type Term, truth } from "../shadow/terms.js";
 import { type Call, computes, invoke, type Model, type Models, onText } from "./model.js";
-import { partOf, STRING, textOf } from "./places.js";
+import { partOf, textOf } from "./places.js";
 import { int, isAscii, matches, string } from "./text.js";
 
 const MAX_PIECES = 64;

@@ -1,15 +1,13 @@
 /** The state that library objects keep, as Cells. */
 
 import { type Kind, kindOf } from "../jni/functions.js";
-import { stringOf } from "../jni/members.js";
+import { STRING, stringOf } from "../jni/members.js";
 import { Ref, type Thread, type Value } from "../jni/thread.js";
-import { BOXED, classOf } from "../run/classes.js";
+import { BOXED, classOf, isSubtype } from "../run/classes.js";
 import { app } from "../run/life.js";
 import { Cell } from "../shadow/cells.js";
 import { contentOf, identify, type Obj, unbox } from "../shadow/objects.js";
 import { contentShadow, type Shadow } from "../shadow/terms.js";
-
-export const STRING = "Ljava/lang/String;";
 
 /** A value, or the characters of a text that need not be a String. */
 export type Stored = Value | string;
@@ -81,7 +79,7 @@ export function isString(T: Thread, value: Value): boolean {
 }
 
 export function isText(T: Thread, value: Value): value is Ref {
-  return isString(T, value) || (value instanceof Ref && classOf(T, value).lineage(T).interfaces.includes("Ljava/lang/CharSequence;"));
+  return isString(T, value) || isSubtype(T, value, "Ljava/lang/CharSequence;");
 }
 
 export function textOf(T: Thread, value: Value): string {

@@ -6,13 +6,14 @@
  */
 
 import { kindOf } from "../jni/functions.js";
+import { STRING } from "../jni/members.js";
 import type { Thread } from "../jni/thread.js";
 import { PerLife } from "../run/life.js";
 import { contentOf } from "../shadow/objects.js";
 import type { Term } from "../shadow/terms.js";
 import { deposit, withdraw } from "./copies.js";
 import { type Call, each, invoke, type Model, type Models } from "./model.js";
-import { itemOf, named, type Place, type Stored, STRING } from "./places.js";
+import { itemOf, named, type Place, type Stored } from "./places.js";
 
 const shadowAt = (call: Call, n: number) => call.textShadow(n) ?? call.shadow(n);
 

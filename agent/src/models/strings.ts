@@ -1,5 +1,6 @@
 /** String, and what all kinds of text can be asked. Regular expressions are in `patterns.ts`. */
 
+import { STRING } from "../jni/members.js";
 import { Ref, type Thread, type Value } from "../jni/thread.js";
 import { arrayLength } from "../run/arrays.js";
 import { implicit } from "../run/checks.js";
@@ -9,7 +10,7 @@ import { elementsIn } from "./arrays.js";
 import { membersOf } from "./collections.js";
 import { withdraw } from "./copies.js";
 import { type Call, computes, each, type Methods, type Model, type Models, onText } from "./model.js";
-import { isString, made, partOf, STRING, textOf } from "./places.js";
+import { isString, made, partOf, textOf } from "./places.js";
 import { concat, equal, int, isAscii, lengthOf, matches, ordered, plus, slice, spell, spelling, string } from "./text.js";
 
 /** Longer texts are not followed into and out of arrays. */

@@ -1,5 +1,6 @@
 /** Text fields, check boxes, spinners, sliders and pickers: their getters, setters and listeners. */
 
+import { STRING } from "../jni/members.js";
 import { Ref, type Thread, type Value } from "../jni/thread.js";
 import { classOf } from "../run/classes.js";
 import { PerLife } from "../run/life.js";
@@ -10,7 +11,7 @@ import { apply, compare, constant, type Shadow, type Term } from "../shadow/term
 import { android } from "../ui/views.js";
 import { follow } from "./following.js";
 import { type Call, each, invoke, type Model, type Models } from "./model.js";
-import { buffers, isString, STRING, textOf } from "./places.js";
+import { buffers, isString, textOf } from "./places.js";
 import { anyProperty, type Property, propertyOf } from "./properties.js";
 import { concat, lengthOf, string } from "./text.js";
 

@@ -2,7 +2,7 @@
 
 import { jni } from "../jni/functions.js";
 import { forName, JavaClass, lang, Method, type Proto } from "../jni/members.js";
-import { Ref, type Thread, Thrown } from "../jni/thread.js";
+import { Ref, type Thread, Thrown, type Value } from "../jni/thread.js";
 import { app, PerLife } from "./life.js";
 
 export interface Lineage {
@@ -84,6 +84,18 @@ export function classOf(T: Thread, ref: Ref, likely?: Klass): Klass {
   ref.klass = likely && jni.isSameObject(T.env, type.handle, likely.handle) !== 0 ? likely : klassFor(T, type);
   jni.deleteLocalRef(T.env, type.handle);
   return ref.klass;
+}
+
+/** Whether the value is an object whose class is, extends or implements the type. */
+export function isSubtype(T: Thread, value: Value, descriptor: string): boolean {
+  if (!(value instanceof Ref)) return false;
+  const { superclasses, interfaces } = classOf(T, value).lineage(T);
+  return superclasses.includes(descriptor) || interfaces.includes(descriptor);
+}
+
+/** Calls an instance method. Unlike `invoke`, it leaves the app's code that it reaches shadowed. */
+export function perform(T: Thread, self: Value, signature: string, ...args: Value[]): Value {
+  return classOf(T, self as Ref).method(T, signature, false).call(T, self, ...args);
 }
 
 export function loadClass(T: Thread, descriptor: string): Klass {

@@ -1,6 +1,7 @@
 /** What compiled code knows as `R`. The controller's `compiler/method.py` writes the calls to it. */
 
 import { jni } from "../jni/functions.js";
+import { STRING } from "../jni/members.js";
 import { FUEL, Ref, type Reference, same, type Thread, Thrown, type Value } from "../jni/thread.js";
 import { nameFor, register } from "../shadow/objects.js";
 import { step } from "../shadow/record.js";
@@ -13,8 +14,6 @@ import { BUDGET, codeOf } from "./code.js";
 import { FieldLink } from "./fields.js";
 import { app, PerLife } from "./life.js";
 import * as numbers from "./numbers.js";
-
-const STRING = "Ljava/lang/String;";
 
 function literal(text: string): PerLife<Ref> {
   return new PerLife((T) => {

@@ -1,11 +1,11 @@
 /** Calls that leave the scope. The real method runs; its summary says what it read and wrote, its model what it means. */
 
-import { Proto } from "../jni/members.js";
+import { Proto, STRING } from "../jni/members.js";
 import { Ref, same, type Thread, Thrown, type Value } from "../jni/thread.js";
 import { deposit, withdraw } from "../models/copies.js";
 import { follow, followNumber, hold, holdNumber } from "../models/following.js";
 import { Call, type Model } from "../models/model.js";
-import { itemOf, STRING } from "../models/places.js";
+import { itemOf } from "../models/places.js";
 import { app } from "../run/life.js";
 import { isOnScreen } from "../ui/views.js";
 import { assumed } from "./assumptions.js";

@@ -4,7 +4,7 @@ import { Ref, type Thread, type Value } from "../jni/thread.js";
 import { invoke } from "../models/model.js";
 import { textOf } from "../models/places.js";
 import { expectNumber, expectText, isA, type Name, numberIn } from "../models/widgets.js";
-import { classOf } from "../run/classes.js";
+import { classOf, isSubtype, perform } from "../run/classes.js";
 import { app } from "../run/life.js";
 import { toF } from "../run/numbers.js";
 import { step } from "../shadow/record.js";
@@ -23,22 +23,13 @@ const PARTS: Record<string, Name[]> = { date: ["year", "month", "day"], time: ["
 const kinds = new Map<string, string | undefined>();
 const number = (T: Thread, view: Value, getter: string) => invoke(T, view, `${getter}()I`) as number;
 
-/** Unlike `invoke`, it leaves the app's listeners shadowed. */
-function perform(T: Thread, self: Value, signature: string, ...args: Value[]): Value {
-  return classOf(T, self as Ref).method(T, signature, false).call(T, self, ...args);
-}
-
-function extendsClass(T: Thread, value: Value, descriptor: string): boolean {
-  return value instanceof Ref && classOf(T, value).lineage(T).superclasses.includes(descriptor);
-}
-
 function textEntry(T: Thread, view: Ref): Entry | null {
   const keys = invoke(T, view, "getKeyListener()Landroid/text/method/KeyListener;");
   if (keys === 0 || ((android.flags.get(T, view) as number) & FOCUSABLE_BY_TOUCH) === 0) return null;
   const limits = T.elements(invoke(T, view, "getFilters()[Landroid/text/InputFilter;"))
-    .filter((filter) => extendsClass(T, filter, "Landroid/text/InputFilter$LengthFilter;"))
+    .filter((filter) => isSubtype(T, filter, "Landroid/text/InputFilter$LengthFilter;"))
     .map((filter) => number(T, filter, "getMax"));
-  const chars = extendsClass(T, keys, "Landroid/text/method/NumberKeyListener;") && invoke(T, keys, "getAcceptedChars()[C");
+  const chars = isSubtype(T, keys, "Landroid/text/method/NumberKeyListener;") && invoke(T, keys, "getAcceptedChars()[C");
   const accepted = chars ? T.text(classOf(T, T.string("")).method(T, "valueOf([C)Ljava/lang/String;", true).call(T, chars)) : "";
   return ["text", 0, Math.min(0x7fffffff, ...limits), [], accepted];
 }
