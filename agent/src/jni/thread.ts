@@ -153,7 +153,7 @@ export class Thread {
   elements(array: Value, count?: number): Reference[] {
     if (!(array instanceof Ref)) return [];
     const length = count ?? jni.getArrayLength(this.env, array.handle);
-    const found = [];
+    const found: Reference[] = [];
     for (let n = 0; n < length; n++) found.push(this.local(jni.getObjectElement(this.env, array.handle, n)));
     return found;
   }

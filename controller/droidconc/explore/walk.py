@@ -103,7 +103,8 @@ class Walk:
 
     def leave_by(self, action: Action) -> None:
         """Takes it again while it only turns to a page that it has not shown yet."""
-        source, pages = self.state, set()
+        source = self.state
+        pages: set[int] = set()
         while (
             self.state is source and len(pages) < _MOST_TURNS and (page := self.path.step.screen.wording) not in pages
         ):
