@@ -1,5 +1,5 @@
 # Everything is set up inside .venv and the user's cache. See docs/development.md.
-PYTHON ?= python3
+PYTHON ?= $(shell python$(file <.python-version) -c 'import sys; print(sys.executable)' 2>/dev/null || echo python3)
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
@@ -30,7 +30,7 @@ clean:
 	rm -rf .venv dist agent/node_modules controller/droidconc/_built
 
 $(INSTALLED): pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit("droidconc needs Python 3.11 or later: try `make PYTHON=python3.11`" if sys.version_info < (3, 11) else 0)'
+	@$(PYTHON) -c 'import sys; sys.exit("droidconc needs Python 3.14 or later: try `make PYTHON=python3.15`" if sys.version_info < (3, 14) else 0)'
 	$(PYTHON) -m venv .venv
 	@echo "Installing. The first time, this downloads about 700 MB."
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'

@@ -78,7 +78,7 @@ def expected_rounds(count, parameters, schedules):
             return 0
         return 1 + min(
             sum(
-                prod(map(chance, state, schedule, failures))
+                prod(map(chance, state, schedule, failures, strict=False))
                 * value(tuple(Tally(s + v - more, f + more) for (s, f), v, more in zip(state, schedule, failures)))  # noqa: B905
                 for failures in product(*(range(runs + 1) for runs in schedule))
             )

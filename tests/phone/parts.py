@@ -51,7 +51,7 @@ def frida_server(version):
     source = HERE / "frida-server.c"
 
     def make(scratch):
-        run("gcc", f'-DVERSION="{version}"', source, "-o", scratch / "frida-server")
+        run("gcc", "-std=gnu23", f'-DVERSION="{version}"', source, "-o", scratch / "frida-server")
         return scratch / "frida-server"
 
     return cached(f"phone/{fingerprint([source])}-{version}/frida-server", make)

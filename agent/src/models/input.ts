@@ -1,7 +1,7 @@
 /** How an event's parameters reach the app's code. */
 
 import { lazy } from "../jni/members.js";
-import type { Thread, Value } from "../jni/thread.js";
+import type { Value } from "../jni/thread.js";
 import type { Code } from "../run/code.js";
 import { fromF, toF } from "../run/numbers.js";
 import { step } from "../shadow/record.js";

@@ -11,7 +11,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-def parses(read: Callable[P, T]) -> Callable[P, T]:
+def parses[**P, T](read: Callable[P, T]) -> Callable[P, T]:
     """Marks a function that follows the file's own offsets and indices."""
 
     @wraps(read)

@@ -66,7 +66,7 @@ class MethodRef(NamedTuple):
     proto: str  # (Args)Ret
 
     @staticmethod
-    def parse(text: str) -> "MethodRef":
+    def parse(text: str) -> MethodRef:
         owner, _, rest = text.partition("->")
         name, _, proto = rest.partition("(")
         return MethodRef(owner, name, f"({proto}")

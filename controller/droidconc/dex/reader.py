@@ -117,7 +117,7 @@ class DexFile:
             return []
         return [self.type(index) for index in struct.unpack_from(f"<{self._u32(offset)}H", self.data, offset + 4)]
 
-    def classes(self) -> Iterator["Class"]:
+    def classes(self) -> Iterator[Class]:
         table = self.data[self._defs : self._defs + 32 * self._class_count]
         for index, access, parent, interfaces, source, _, members, _ in struct.iter_unpack("<8I", table):
             yield Class(self, self.type(index), access, parent, interfaces, source, members)
@@ -159,17 +159,17 @@ class Class:
         return any(self.dex.field(index).type == "I" for index in hidden)
 
     @cached_property
-    def methods(self) -> dict[str, "Method"]:
+    def methods(self) -> dict[str, Method]:
         """By name and prototype."""
         return {method.ref.signature: method for method in self.declared_methods}
 
     @property
-    def declared_methods(self) -> list["Method"]:
+    def declared_methods(self) -> list[Method]:
         return self._declared[1]
 
     @cached_property
     @parses
-    def _declared(self) -> tuple[dict[int, int], list["Method"]]:
+    def _declared(self) -> tuple[dict[int, int], list[Method]]:
         fields: dict[int, int] = {}
         methods: list[Method] = []
         if not self._members:

@@ -18,8 +18,8 @@ class Part:
     is_merged: bool = False
     methods: int = 0
     strings: set[str] = field(default_factory=set)
-    uses: set["Part"] = field(default_factory=set)
-    users: list["Part"] = field(default_factory=list)
+    uses: set[Part] = field(default_factory=set)
+    users: list[Part] = field(default_factory=list)
 
 
 def parts_of(program: Program) -> list[Part]:

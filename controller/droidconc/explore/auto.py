@@ -78,7 +78,7 @@ class Auto:
         self._place: Place | None = None  # That of the last Step.
         self._events = self._progress = 0
 
-    def twin(self, chance: Random) -> "Auto":
+    def twin(self, chance: Random) -> Auto:
         """A further lane of the same search: it has a walk of its own, and shares all that is learnt."""
         twin = copy(self)
         twin._chance, twin.walk = chance, self.walk.twin(twin._learn, twin._prepare)

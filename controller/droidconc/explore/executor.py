@@ -21,7 +21,7 @@ class Executor:
         self.divergences = 0  # Runs that did not do what an earlier run or the solver predicted.
 
     @contextmanager
-    def apart(self) -> Iterator["Executor"]:
+    def apart(self) -> Iterator[Executor]:
         """The same for a life of its own, which has not begun."""
         other = copy(self)
         other._at, other.divergences = None, 0

@@ -55,7 +55,7 @@ class Flip:
     key: tuple[str, int]  # The site, and which visit to it in that event.
     effort: int = 0  # A guess at the events that it takes, once it has been looked at.
 
-    def __lt__(self, other: "Flip") -> bool:
+    def __lt__(self, other: Flip) -> bool:
         return (-self.promise, self.age) < (-other.promise, other.age)
 
     @property

@@ -46,7 +46,7 @@ def with_inputs(event: Event, position: int, inputs: Mapping[Expr, Value]) -> Ev
 @dataclass(frozen=True, eq=False)
 class Path:
     step: Step  # That of the last event, or of the launch.
-    parent: "Path | None" = None
+    parent: Path | None = None
     choice: Choice | None = None
     events: tuple[Event, ...] = ()
     inputs: Mapping[Expr, Value] = field(default_factory=dict)
@@ -74,14 +74,14 @@ class Path:
     def is_read_only(self) -> bool:
         return not (self.changed or self.step.opaque or self.step.ends_run)
 
-    def prefixes(self) -> Iterator["Path"]:
+    def prefixes(self) -> Iterator[Path]:
         """From the first event's to itself."""
         chain = [self]
         while chain[-1].parent is not None:
             chain.append(chain[-1].parent)
         return reversed(chain[:-1])
 
-    def extend(self, choice: Choice, event: Event, step: Step) -> "Path":
+    def extend(self, choice: Choice, event: Event, step: Step) -> Path:
         renamed = {variable: indexed(variable, len(self) + 1) for variable in event.inputs}
         inputs = {**self.inputs, **{renamed[variable]: value for variable, value in event.inputs.items()}}
         replacements = {variable: self._recall(variable, value) for variable, value in step.values.items()} | renamed

@@ -17,7 +17,7 @@ class State:
 
     place: Place  # The first that was like it.
     actions: tuple[Action, ...]
-    leads: dict[Action, "State | None"] = field(default_factory=dict)  # None where the run ended.
+    leads: dict[Action, State | None] = field(default_factory=dict)  # None where the run ended.
     refused: set[Action] = field(default_factory=set)  # Those that stayed put the last time, against their lead.
 
 

@@ -49,7 +49,7 @@ class Walk:
         self._restart_seconds = math.inf
         self._slow = 0
 
-    def twin(self, observe: Callable[[Path], None], prepare: Preparation) -> "Walk":
+    def twin(self, observe: Callable[[Path], None], prepare: Preparation) -> Walk:
         """Another walk with the same model."""
         twin = Walk(self._runner, self._choices, self.mode, observe, prepare)
         twin.model = self.model

@@ -23,7 +23,7 @@ def lines_of(text: str) -> list[str]:
 def read_object(path: Path) -> dict[str, Any]:
     try:
         content = json.loads(read_text(path))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         content = None
     if not isinstance(content, dict):
         raise ValueError("it is not a JSON object")

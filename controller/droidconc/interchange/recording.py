@@ -48,7 +48,7 @@ class _Touch:
 def whole(text: object) -> int:
     try:
         value = float(text)  # type: ignore[arg-type]
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise ValueError("a number is missing or misspelt") from None
     if not abs(value) <= _LIMIT:
         raise ValueError("a number is out of range")

@@ -88,7 +88,7 @@ def _string_in(source: str) -> str:
     try:
         with warnings.catch_warnings(action="ignore"):  # Of an escape that Python does not know.
             value = ast.literal_eval(source) if source[:1] in "'\"" else None
-    except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
+    except SyntaxError, ValueError, TypeError, MemoryError, RecursionError:
         value = None
     if not isinstance(value, str):
         raise ValueError("it is not one string")

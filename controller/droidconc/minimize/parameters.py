@@ -18,7 +18,7 @@ class Tally(NamedTuple):
     def rate(self) -> float:
         return self.successes / self.runs if self.runs else 0.0
 
-    def plus(self, success: bool) -> "Tally":
+    def plus(self, success: bool) -> Tally:
         return Tally(self.successes + success, self.failures + (not success))
 
 

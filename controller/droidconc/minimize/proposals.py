@@ -19,7 +19,7 @@ _LAYOUT = 1  # The name of a screen that changes with where an event would go.
 class _Route(NamedTuple):
     length: int = 0
     last: int = -1
-    rest: "_Route | None" = None
+    rest: _Route | None = None
 
 
 def propose(run: Run) -> set[Positions]:

@@ -70,7 +70,7 @@ class Shrinker:
         tallies = dict.fromkeys(traces, Tally())
         for _ in range(2):  # A longer trace has to win twice.
             for trace, tally in tallies.items():
-                tallies[trace] = Tally(*map(add, tally, self._judge.measure(trace)))
+                tallies[trace] = Tally(*map(add, tally, self._judge.measure(trace), strict=False))
             best = max(tallies.values())
             winner = min((trace for trace, tally in tallies.items() if _is_as_good(tally, best)), key=len)
             if winner == min(tallies, key=len):

@@ -90,7 +90,7 @@ def with_widgets(app: AppRunner, goal: Goal, events: Events, seed: int) -> tuple
     steps = app.replay(events)
     if not goal.after(*steps).is_empty:
         return None
-    named = tuple(map(_with_widget, events, (step.screen for step in steps)))
+    named = tuple(map(_with_widget, events, (step.screen for step in steps), strict=False))
     return named + events[len(named) :], steps[-1].crash
 
 

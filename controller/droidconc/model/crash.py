@@ -47,7 +47,7 @@ class Crash:
     def title(self) -> str:
         return f"{self.exception} in {self.frame or 'the app'}"
 
-    def matches(self, recorded: "Crash") -> bool:
+    def matches(self, recorded: Crash) -> bool:
         """The record may be of an earlier build, with other lines. Another tool's log records only the exception."""
         if not recorded.frame:
             return self.exception == recorded.exception

@@ -49,7 +49,7 @@ class Locator(NamedTuple):
     bounds: Rect
 
     @staticmethod
-    def of(widget: Widget, screen: Screen) -> "Locator":
+    def of(widget: Widget, screen: Screen) -> Locator:
         position = _alike(screen, widget.kind, widget.id).index(widget)
         return Locator(widget.kind, widget.id, widget.text or widget.description, position, widget.bounds)
 
@@ -77,11 +77,11 @@ class Event:
     widget: Locator | None = None
 
     @staticmethod
-    def of(kind: str, widget: Locator | None = None, **parameters: Value) -> "Event":
+    def of(kind: str, widget: Locator | None = None, **parameters: Value) -> Event:
         return Event(kind, tuple(parameters.items()), widget)
 
     @staticmethod
-    def of_key(code: int) -> "Event":
+    def of_key(code: int) -> Event:
         return Event.of(_KIND_OF_KEY[code]) if code in _KIND_OF_KEY else Event.of("key", key=code)
 
     @property
@@ -104,10 +104,10 @@ class Event:
         """The parameters as the variables that a Step's expressions use."""
         return {var("S" if isinstance(value, str) else "I", name): value for name, value in self.parameters}
 
-    def with_parameters(self, changed: Mapping[str, Value]) -> "Event":
+    def with_parameters(self, changed: Mapping[str, Value]) -> Event:
         return replace(self, parameters=tuple((name, changed.get(name, value)) for name, value in self.parameters))
 
-    def adapted(self, screen: Screen) -> "Event":
+    def adapted(self, screen: Screen) -> Event:
         """Follows the widget to where `screen` has it, keeping the point's place inside."""
         widget = self.widget and self.widget.find(screen)
         if not (self.widget and widget and self.widget.bounds.area and "x" in dict(self.parameters)):

@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 
 Value = int | str  # A truth value is a bool.
 
-_interned: "WeakValueDictionary[tuple[object, ...], Expr]" = WeakValueDictionary()
+_interned: WeakValueDictionary[tuple[object, ...], Expr] = WeakValueDictionary()
 
 
 class Expr:
@@ -21,9 +21,9 @@ class Expr:
 
     op: str
     sort: str
-    args: tuple["Expr", ...]
+    args: tuple[Expr, ...]
     value: Value
-    variables: frozenset["Expr"]
+    variables: frozenset[Expr]
     depth: int
 
     def __repr__(self) -> str:
@@ -31,7 +31,7 @@ class Expr:
             return f"{self.op}({', '.join(map(repr, self.args))})"
         return str(self.value) if self.op == "var" else repr(self.value)
 
-    def __reduce__(self) -> tuple[Callable[..., "Expr"], tuple[object, ...]]:
+    def __reduce__(self) -> tuple[Callable[..., Expr], tuple[object, ...]]:
         return _make, (self.op, self.sort, self.args, self.value)
 
 

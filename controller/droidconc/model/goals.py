@@ -19,14 +19,14 @@ class Goal:
     def is_empty(self) -> bool:
         return not (self.crash or self.activities or self.branches or self.places)
 
-    def after(self, *steps: Step) -> "Goal":
+    def after(self, *steps: Step) -> Goal:
         """What is left of it."""
         crashed = any(step.crash and step.crash.identity == self.crash for step in steps)
         seen = {each for step in steps for each in (*step.branches, *step.marks, *step.passed, step.activity)}
         places = frozenset(evidence for evidence in self.places if evidence.isdisjoint(seen))
         return Goal(None if crashed else self.crash, self.activities - seen, self.branches - seen, places)
 
-    def without(self, part: "Goal") -> "Goal":
+    def without(self, part: Goal) -> Goal:
         return replace(self, activities=self.activities - part.activities, branches=self.branches - part.branches)
 
     def __str__(self) -> str:

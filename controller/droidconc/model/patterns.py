@@ -47,7 +47,7 @@ def translate(regex: str, flags: int = 0) -> str | None:
         pattern = f"(?{''.join(sorted(set(letters)))}:{''.join(_tokens(regex))})"
         re.compile(pattern, re.ASCII)
         matches("a", pattern)
-    except (re.error, KeyError, OverflowError, UnsupportedPatternError):
+    except re.error, KeyError, OverflowError, UnsupportedPatternError:
         return None
     return pattern
 

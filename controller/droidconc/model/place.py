@@ -20,11 +20,11 @@ class Place:
     title: str
     features: frozenset[int]
 
-    def among(self, known: Sequence["Place"]) -> int | None:
+    def among(self, known: Sequence[Place]) -> int | None:
         """The index of the first that is the same place."""
         return next((index for index, each in enumerate(known) if self._is_like(each)), None)
 
-    def _is_like(self, other: "Place") -> bool:
+    def _is_like(self, other: Place) -> bool:
         if (self.activity, self.is_dialog) != (other.activity, other.is_dialog):
             return False
         shared = len(self.features & other.features)

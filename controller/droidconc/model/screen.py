@@ -30,14 +30,14 @@ class Rect(NamedTuple):
     def contains(self, x: int, y: int) -> bool:
         return self.left <= x < self.right and self.top <= y < self.bottom
 
-    def intersect(self, other: "Rect") -> "Rect":
+    def intersect(self, other: Rect) -> Rect:
         return Rect(max(self[0], other[0]), max(self[1], other[1]), min(self[2], other[2]), min(self[3], other[3]))
 
-    def overlaps(self, other: "Rect") -> bool:
+    def overlaps(self, other: Rect) -> bool:
         """Neither may be empty."""
         return self[0] < other[2] and other[0] < self[2] and self[1] < other[3] and other[1] < self[3]
 
-    def subtract(self, other: "Rect") -> list["Rect"]:
+    def subtract(self, other: Rect) -> list[Rect]:
         hole = self.intersect(other)
         if not hole.area:
             return [self]
@@ -97,14 +97,14 @@ class Widget:
     text: str
     description: str
     input_type: int
-    children: tuple["Widget", ...]  # From back to front.
+    children: tuple[Widget, ...]  # From back to front.
     entry: Entry | None = None
 
     @property
     def is_password(self) -> bool:
         return self.input_type & 0xFFF in _PASSWORDS
 
-    def walk(self) -> Iterator["Widget"]:
+    def walk(self) -> Iterator[Widget]:
         """Itself and all that is visible inside."""
         if Trait.VISIBLE in self.traits:
             yield self

@@ -43,7 +43,7 @@ class Recipe:
         except OSError as error:
             raise InputError(f"cannot read {error.filename}: {error.strerror}") from error
 
-    def unpacked(self, files: dict[str, bytes], folder: Path) -> "Recipe":
+    def unpacked(self, files: dict[str, bytes], folder: Path) -> Recipe:
         """The same with those files, which are written into `folder`."""
         for name, data in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)

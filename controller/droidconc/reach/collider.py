@@ -87,7 +87,7 @@ class Collider:
         self.seconds = dict.fromkeys(["exploring", "summarising", "searching"], 0.0)
         self.on_reached: Callable[[Pursuit], None] = lambda _: None
 
-    def helping(self, leader: "Collider") -> "Collider":
+    def helping(self, leader: Collider) -> Collider:
         """Makes it a further lane of the leader's search. It explores and pursues, and leaves summarising to that."""
         self._watching, self._refuted, self._stones = leader._watching, leader._refuted, leader._stones
         self.covered, self.pursuits, self.on_reached = leader.covered, leader.pursuits, leader.on_reached

@@ -65,7 +65,7 @@ class Partial:
     def links(self) -> list[Link]:
         return [link for part in self.parts for link in (part.body if isinstance(part, Loop) else [part])]
 
-    def after(self, summary: Summary, role: str, conditions: Iterable[Expr], model: Model) -> "Partial | None":
+    def after(self, summary: Summary, role: str, conditions: Iterable[Expr], model: Model) -> Partial | None:
         """This sequence with a path in front. None if the two plainly contradict each other."""
         effects = effects_on(self.dependencies, summary, model)
         # It does not matter where the target's own event leads.
@@ -89,7 +89,7 @@ class Partial:
             summary.source, parts, constraints, self.hints | hints, self.tags + has_parameters, visited, behind
         )
 
-    def accelerated(self, conditions: Iterable[Expr], model: Model) -> "Partial | None":
+    def accelerated(self, conditions: Iterable[Expr], model: Model) -> Partial | None:
         """Repeats the first anchor a symbolic number of times, if all that it does is to count.
 
         `conditions` are its own. They are required of the first and the last round, and validation checks the rest.

@@ -38,7 +38,7 @@ def load_model(path: Path) -> Model:
     try:
         content = read_json(path)
         return _Reader(content).model() if content["version"] == VERSION else Model()
-    except (InputError, LookupError, TypeError, ValueError, AttributeError):
+    except InputError, LookupError, TypeError, ValueError, AttributeError:
         return Model()
 
 

@@ -17,8 +17,8 @@ class Node:
     place: Place
     picture: Path | None = None
     crashes: list[str] = field(default_factory=list)
-    exits: dict["Node", str] = field(default_factory=dict)  # With the event that leads there.
-    parent: "Node | None" = None  # On a shortest way from the first screen.
+    exits: dict[Node, str] = field(default_factory=dict)  # With the event that leads there.
+    parent: Node | None = None  # On a shortest way from the first screen.
     x: int = 0
     y: int = 0
 
@@ -30,7 +30,7 @@ class Node:
     def route(self) -> list[str]:
         return [*self.parent.route, self.parent.exits[self]] if self.parent else []
 
-    def curve_to(self, other: "Node") -> str:
+    def curve_to(self, other: Node) -> str:
         """An SVG path. Moves that go down leave from a caption; the others pass along the sides."""
         if other.y > self.y:
             x, y, to_x, to_y = self.x + WIDTH // 2, self.y + HEIGHT + _CAPTION, other.x + WIDTH // 2, other.y - 2

@@ -69,12 +69,12 @@ def read_json(path: Path) -> dict[str, Any]:
     return content
 
 
-def read_optional(path: Path, kind: type[T]) -> T:
+def read_optional[T](path: Path, kind: type[T]) -> T:
     """An empty record if the file is missing, as it is when a run was killed early."""
     return typed(read_json(path), kind, path) if path.exists() else kind()
 
 
-def typed(content: object, kind: type[T], path: Path) -> T:
+def typed[T](content: object, kind: type[T], path: Path) -> T:
     """Members that `kind` does not have are passed over."""
     try:
         return msgspec.convert(content, kind)

@@ -34,7 +34,7 @@ def with_pictures(trace: Trace, steps: Sequence[Step] | None, folder: RunFolder)
         return replace(trace, flaky=True)
     names = [folder.add_picture(each.picture) if each.picture else "" for each in steps]
     pictures = tuple(Picture(name, *step.screen.bounds[2:]) for name, step in zip(names, steps, strict=True))
-    moved = tuple(map(_moved, trace.events, (step.screen for step in steps)))
+    moved = tuple(map(_moved, trace.events, (step.screen for step in steps), strict=False))
     return replace(trace, events=moved + trace.events[len(moved) :], pictures=pictures)
 
 

@@ -44,7 +44,7 @@ class Options:
     missed_by: Sequence[str] | None = None
     heuristics: Sequence[str] | None = None
 
-    def checked(self) -> "Options":
+    def checked(self) -> Options:
         for name in ("seconds", "events", "k"):
             if (value := getattr(self, name)) is not None and not 0 < value <= _MOST:
                 raise InputError(f"{name} must be above 0 and at most {_MOST:,}; not {value}")

@@ -137,14 +137,14 @@ def _locator(row: object) -> Locator:
     return Locator(kind, resource, text, max(0, _member(row, "position", int)), Rect(*bounds))
 
 
-def _member(row: object, name: str, expected: type[T]) -> T:
+def _member[T](row: object, name: str, expected: type[T]) -> T:
     members = _typed(row, dict, f'what holds "{name}"')
     if name not in members:
         raise ValueError(f'"{name}" is missing')
     return _typed(members[name], expected, f'"{name}"')
 
 
-def _typed(value: object, expected: type[T], what: str) -> T:
+def _typed[T](value: object, expected: type[T], what: str) -> T:
     if not isinstance(value, expected) or isinstance(value, bool):
         raise ValueError(f"{what} must be {_KINDS[expected]}")
     if isinstance(value, int) and not -(1 << 31) <= value < 1 << 31:

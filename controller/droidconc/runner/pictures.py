@@ -34,7 +34,7 @@ def developed(data: bytes, screen: Screen) -> bytes:
     """A small WebP, with passwords and secrets painted over."""
     try:
         image = Image.open(BytesIO(data), formats=["JPEG", "PNG"]).convert("RGB")
-    except (OSError, Image.DecompressionBombError):  # A device gives nothing for a window that is secure.
+    except OSError, Image.DecompressionBombError:  # A device gives nothing for a window that is secure.
         return b""
     for window in screen.windows:
         for widget in filter(is_private, window.root.walk()):

@@ -41,7 +41,7 @@ def _distance(condition: Expr, wanted: bool, known: Mapping[Expr, Any]) -> float
         return _FAR
     left, right = condition.args
     if left.sort == "S":  # The keys that it takes to turn one into the other, deleting from the end and then typing.
-        shared = sum(takewhile(bool, map(str.__eq__, known[left], known[right])))
+        shared = sum(takewhile(bool, map(str.__eq__, known[left], known[right], strict=False)))
         return 1e-9 + math.log1p(len(known[left]) + len(known[right]) - 2 * shared)
     if left.op == "ite" and not left.args[1].variables and not left.args[2].variables:  # A Java boolean.
         return _distance(left.args[0], not known[left.args[0]], known)

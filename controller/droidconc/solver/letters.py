@@ -70,7 +70,7 @@ class Letters(NamedTuple):
     codes: Sequence[Any]
 
     @staticmethod
-    def of(text: str) -> "Letters":
+    def of(text: str) -> Letters:
         return Letters(code(len(text), 32), [code(ord(letter) or 1) for letter in text])
 
     def get(self, position: int) -> Any:
@@ -95,7 +95,7 @@ class Letters(NamedTuple):
         near = z3.ULT(by, 1 << stages)
         return [choose(near, each, code(0)) for each in codes[:count]]
 
-    def slice(self, start: Any, end: Any) -> "Letters":
+    def slice(self, start: Any, end: Any) -> Letters:
         start, end = (choose(each < 0, code(0, 32), each) for each in (start, end))
         asked = z3.simplify(end - start)
         count = max(0, min(len(self.codes), asked.as_signed_long())) if z3.is_bv_value(asked) else len(self.codes)
@@ -103,21 +103,21 @@ class Letters(NamedTuple):
         codes = [choose(asked > n, each, code(0)) for n, each in enumerate(self.moved(start, 1, count))]
         return Letters(choose(size < 0, code(0, 32), size), codes)
 
-    def concat(self, other: "Letters") -> "Letters":
+    def concat(self, other: Letters) -> Letters:
         tail = other.moved(self.size, -1, len(self.codes) + len(other.codes))
         return Letters(self.size + other.size, [choose(self.has(n), self.get(n), each) for n, each in enumerate(tail)])
 
-    def equals(self, other: "Letters") -> Truth:
+    def equals(self, other: Letters) -> Truth:
         return every([same(self.get(n), other.get(n)) for n in range(max(len(self.codes), len(other.codes)))])
 
-    def holds_at(self, part: "Letters", position: int) -> Truth:
+    def holds_at(self, part: Letters, position: int) -> Truth:
         fits = self.has(position - 1) if position else True
         agreeing = (
             some([negate(part.has(n)), same(self.get(position + n), each)]) for n, each in enumerate(part.codes)
         )
         return every([fits, *agreeing])
 
-    def keeping(self, kept: Sequence[Truth]) -> "Letters":
+    def keeping(self, kept: Sequence[Truth]) -> Letters:
         """Without the other characters."""
         codes, size = [code(0)] * len(self.codes), code(0, 32)
         for n in reversed(range(len(self.codes))):

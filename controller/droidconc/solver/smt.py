@@ -20,7 +20,7 @@ _IS_A = z3.Function("isa", _NAME, _NAME, z3.BoolSort())
 
 
 def check(
-    constraints: Iterable[Expr], timeout_ms: int, translation: "Translation | None" = None
+    constraints: Iterable[Expr], timeout_ms: int, translation: Translation | None = None
 ) -> dict[Expr, Value] | bool:
     """A model; False if there is none; True if Z3 gave up."""
     translation = translation or Translation()

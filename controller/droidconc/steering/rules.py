@@ -36,14 +36,14 @@ class Steering:
         """What has to be the same for one run to reuse what another learnt."""
         return (self.setup, self.fields, self.widgets, self.activities, self.denied) if self.needed else ()
 
-    def fitted(self, manifest: Manifest) -> "Steering":
+    def fitted(self, manifest: Manifest) -> Steering:
         """With activities and permissions by their full names. One that the app does not have is refused."""
         if self.setup_package not in ("", manifest.package):
             raise InputError(f"{self.file}: setup is a trace of {self.setup_package}, not of {manifest.package}")
         activities = self._among(self.activities, manifest.activities, "activity")
         return replace(self, activities=activities, denied=self._among(self.denied, manifest.permissions, "permission"))
 
-    def passive(self) -> "Steering":
+    def passive(self) -> Steering:
         """What holds while a person uses the app. What they record was under no rules, so it needs no file."""
         return Steering(widgets=self.widgets, activities=self.activities, secrets=self.secrets)
 

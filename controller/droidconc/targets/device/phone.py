@@ -54,7 +54,7 @@ def attached_devices() -> dict[str, str]:
         ) from error
 
 
-def connect(serial: str | None) -> "Phone":
+def connect(serial: str | None) -> Phone:
     """The device with that serial, or else ANDROID_SERIAL's, or else the only one."""
     devices = attached_devices()
     serial = serial or os.environ.get("ANDROID_SERIAL")
