@@ -13,11 +13,11 @@ from scripts.build import tools
 
 # With their dependencies. Guava is named because dexlib2 and Robolectric ask for different versions.
 SANDBOX = [
-    "com.google.guava:guava:33.4.8-jre",
+    "com.google.guava:guava:33.8.0-jre",
     "org.smali:dexlib2:2.5.2",
     "junit:junit:4.13.2",
     "org.apache.httpcomponents:httpclient:4.0.3",  # Old apps expect it of the platform.
-    "org.robolectric:robolectric:4.18.1",
+    "org.robolectric:robolectric:4.19",
 ]
 # Not on Maven Central, and not needed by the parts of Robolectric that the sandbox uses.
 EXCLUDED_GROUPS = ["androidx.test", "androidx.test.espresso"]
@@ -25,20 +25,20 @@ FRAMEWORK = "org.robolectric:android-all-instrumented:15-robolectric-14663667-2-
 
 # Without their dependencies.
 TOOLS = [
-    "org.eclipse.jdt:ecj:3.46.100",
-    "com.android.tools:r8:8.5.35",
+    "org.eclipse.jdt:ecj:3.47.0",
+    "com.android.tools:r8:9.6.3",
     "com.android.tools.build:apksig:9.5.3",
-    "org.apktool:apktool-lib:2.9.3",  # For the aapt2 binaries and the framework's resources.
+    "org.apktool:apktool-lib:3.0.3",  # For the aapt2 binaries and the framework's resources.
     "org.smali:smali:2.5.2",
     "org.smali:util:2.5.2",  # This and the next two are what smali needs beyond the sandbox's jars.
     "org.antlr:antlr-runtime:3.5.2",
     "com.beust:jcommander:1.64",
     "org.robolectric:android-all:10-robolectric-5803371",  # For the ICU classes of the ART rig.
-    "org.jetbrains.kotlin:kotlin-compiler-embeddable:2.3.0",  # The rest are for fixtures in Kotlin.
-    "org.jetbrains.kotlin:kotlin-stdlib:2.3.0",
-    "org.jetbrains.kotlin:kotlin-script-runtime:2.3.0",
+    "org.jetbrains.kotlin:kotlin-compiler-embeddable:2.5.0",  # The rest are for fixtures in Kotlin.
+    "org.jetbrains.kotlin:kotlin-stdlib:2.5.0",
+    "org.jetbrains.kotlin:kotlin-build-tools-api:2.5.0",
     "org.jetbrains.kotlin:kotlin-reflect:1.6.10",
-    "org.jetbrains.kotlin:kotlin-daemon-embeddable:2.3.0",
+    "org.jetbrains.kotlin:kotlin-daemon-embeddable:2.5.0",
     "org.jetbrains.kotlinx:kotlinx-coroutines-core-jvm:1.8.0",
     "org.jetbrains:annotations:13.0",
 ]

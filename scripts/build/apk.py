@@ -36,8 +36,8 @@ def build_apk(app: Path, scratch: Path, *, r8: bool = False) -> Path:
 
 
 def _link_resources(app: Path, scratch: Path, *outputs: str | Path) -> None:
-    aapt2 = _from_apktool(f"prebuilt/{'macosx' if sys.platform == 'darwin' else 'linux'}/aapt2_64")
-    inputs: list[str | Path] = ["-I", _from_apktool("brut/androlib/android-framework.jar")]
+    aapt2 = _from_apktool(f"prebuilt/{'macosx' if sys.platform == 'darwin' else 'linux'}/aapt2")
+    inputs: list[str | Path] = ["-I", _from_apktool("prebuilt/android-framework.jar")]
     if (app / "assets").is_dir():
         inputs += ["-A", app / "assets"]
     if (app / "res").is_dir():

@@ -6,7 +6,7 @@ from pathlib import Path
 from scripts.build.tools import java, search_path, tool
 
 _LIBRARIES = ["kotlin-stdlib", "kotlinx-coroutines-core-jvm"]
-_COMPILER = ["kotlin-compiler-embeddable", "kotlin-script-runtime", "kotlin-reflect", "kotlin-daemon-embeddable"]
+_COMPILER = ["kotlin-compiler-embeddable", "kotlin-build-tools-api", "kotlin-reflect", "kotlin-daemon-embeddable"]
 
 
 def compile_kotlin(sources: Sequence[Path], classpath: Sequence[Path], classes: Path) -> list[Path]:
