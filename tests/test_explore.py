@@ -101,7 +101,8 @@ def test_the_default_strategy_finds_the_crash(demo, tmp_path):
 
 def test_ctrl_c_on_a_terminal_keeps_what_was_found(demo, tmp_path):
     ours, theirs = pty.openpty()
-    line = [*COMMAND, "explore", demo, "--strategy", "classic", "-k", "9", "--out", tmp_path]
+    # A job in the background inherits an ignored SIGINT.
+    line = ["env", "--default-signal", *COMMAND, "explore", demo, "--strategy", "classic", "-k", "9", "--out", tmp_path]
     environment = {**ENVIRONMENT, "TERM": "xterm", "COLUMNS": "100"}
     with subprocess.Popen(line, stdout=theirs, stderr=theirs, env=environment, start_new_session=True) as process:
         os.close(theirs)

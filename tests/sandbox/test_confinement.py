@@ -1,5 +1,4 @@
 import os
-import select
 import shutil
 import socket
 import subprocess
@@ -8,6 +7,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+import psutil
 import pytest
 
 from droidconc.errors import TargetError
@@ -100,6 +100,7 @@ def test_it_is_out_of_the_terminals_reach_and_dies_with_its_parent(platform_apk)
         pid = int(parent.stdout.readline())
         bubblewrap = int(Path(f"/proc/{pid}/stat").read_text().split()[3])
         assert os.getsid(parent.pid) not in (os.getsid(pid), os.getsid(bubblewrap))
-        with os.fdopen(os.pidfd_open(pid)) as handle:
-            parent.kill()
-            assert select.select([handle], [], [], 30)[0]
+        sandbox = psutil.Process(pid)
+        parent.kill()
+        sandbox.wait(30)
+        assert not sandbox.is_running()

@@ -44,6 +44,14 @@ def test_two_lines_of_one_method_are_two_crashes(phone):
     }
 
 
+@pytest.mark.parametrize(("file", "crashes"), [("A.java", 1), ("SourceFile", 2)])
+def test_inlined_code_shares_lines_so_the_message_tells_its_crashes_apart(file, crashes):
+    stacks = (
+        f"app.Refused: {message}\n\tat app.A.run({file}:6)\n" for message in ("no seat 1", "no seat 2", "no card")
+    )
+    assert len({parse_crash("crash", "main", stack, bool).identity for stack in stacks}) == crashes
+
+
 def test_a_recursion_is_one_crash_wherever_it_ends():
     def crash(*methods):
         frames = "".join(f"\tat app.A.{name}(A.java:{line})\n" for line, name in enumerate(methods))

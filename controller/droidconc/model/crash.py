@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 _FRAME = re.compile(r"^\s+at (?:[^\s(]*/)?([^\s(/]+)\.([^\s.(]+)\([^:)\n]*(?::(\d+))?", re.MULTILINE)
 _CAUSE = re.compile(r"^Caused by: ", re.MULTILINE)
 _OPENING = re.compile(r"[A-Za-z ]*")  # Of a message. Data seldom comes before a digit or a mark.
+_MINIFIED = re.compile(r"\((?:SourceFile|r8-map-id-\w+)[:)]")  # What R8 calls every file.
 _OVERFLOW = "java.lang.StackOverflowError"
 
 Identity = tuple[str, str, int | str]
@@ -37,11 +38,11 @@ class Crash:
 
     @property
     def identity(self) -> Identity:
-        """What makes two crashes the same. R8 merges methods and may strip their lines, so the message stands in."""
-        if self.line or not self.is_exact:
+        """What makes two crashes the same. R8 merges methods, and may strip their lines or let them coincide."""
+        if not self.is_exact or (self.line and not _MINIFIED.search(self.stack)):
             return self.exception, self.frame, self.line
         message = _CAUSE.split(self.stack)[-1].partition("\n")[0].partition(": ")[2]
-        return self.exception, self.frame, " ".join(_OPENING.findall(message)[0].split()[:3])
+        return self.exception, self.frame, " ".join([str(self.line), *_OPENING.findall(message)[0].split()[:3]])
 
     @property
     def title(self) -> str:
