@@ -5,6 +5,7 @@ import { Proto } from "../jni/members.js";
 import type { Thread, Value } from "../jni/thread.js";
 import { step } from "../shadow/record.js";
 import { type Shadow, taintedOperations } from "../shadow/terms.js";
+import { maySkimp } from "./thrift.js";
 
 /** QuickJS has no stack check, and an app's thread has about a megabyte. */
 const MAX_DEPTH = 100;
@@ -18,6 +19,8 @@ const SHARE = 1000;
 const CHEAP = 16;
 /** The same for a constructor, in calls. R8 merges the app's lambdas with those that Compose makes by the thousand. */
 const MOST_OBJECTS = 64;
+/** The Steps in which a method may pass its share before it is known for bulk work, such as parsing or validating a board. */
+const HABIT = 3;
 /** The types of a parameter by which a method is known to draw. */
 const SURFACES = ["Landroid/graphics/Canvas;", "Ljavax/microedition/khronos/opengles/GL10;"];
 
@@ -32,6 +35,8 @@ export class Code {
   /** Whether it has shown itself to be heavy drawing, or an animation's thread. It then runs natively with all that it calls. */
   isRestless = false;
   private usage = { step, calls: 0, spent: 0, tainted: false };
+  /** How many Steps it has been busy in. Computing with an input sets that back. */
+  private busySteps = 0;
   private readonly body: Body | undefined;
 
   constructor(readonly id: number) {
@@ -49,13 +54,17 @@ export class Code {
     else if (this.isRestless) step.opaque.add(`${this.owner}->${this.signature}: drawing or animation`);
     else if (T.depth >= MAX_DEPTH) step.opaque.add("depth budget");
     else if (step.spent++ >= BUDGET) step.opaque.add("instruction budget");
-    else if (this.isBusy) step.opaque.add(`${this.owner}->${this.signature}: its share of the instruction budget`);
+    else if (this.isBusy || (this.busySteps >= HABIT && T.depth > 0 && maySkimp)) step.opaque.add(`${this.owner}->${this.signature}: its share of the instruction budget`);
     else return true;
     return false;
   }
 
   run(T: Thread, args: Value[], shadows: Shadow[]): Value {
-    const usage = this.usage.step === step ? this.usage : (this.usage = { step, calls: 0, spent: 0, tainted: false });
+    if (this.usage.step !== step) {
+      this.busySteps = this.usage.tainted ? -HABIT : this.busySteps + Number(this.hasPassedItsShare);
+      this.usage = { step, calls: 0, spent: 0, tainted: false };
+    }
+    const { usage } = this;
     const { spent } = step;
     const tainted = taintedOperations;
     T.depth++;
@@ -79,7 +88,11 @@ export class Code {
   private get isBusy(): boolean {
     const { usage } = this;
     if (usage.step !== step || usage.tainted) return false;
-    return (usage.spent > SHARE && usage.spent > CHEAP * usage.calls) || (usage.calls > MOST_OBJECTS && this.signature[0] === "<");
+    return this.hasPassedItsShare || (usage.calls > MOST_OBJECTS && this.signature[0] === "<");
+  }
+
+  private get hasPassedItsShare(): boolean {
+    return this.usage.spent > SHARE && this.usage.spent > CHEAP * this.usage.calls;
   }
 }
 

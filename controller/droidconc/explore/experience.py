@@ -14,7 +14,7 @@ from droidconc.model.step import Decision, Step, Write, label_of, location_of
 from droidconc.solver.distance import Distance
 
 _SUMMARIES = 12  # For each action.
-_DECISIONS = 120  # Of a summary.
+_DECISIONS, _WRITES = 120, 100  # Of a summary.
 _FALSE_ALARMS = 4  # For each site.
 
 
@@ -82,9 +82,19 @@ class Experience:
             known = self.summaries[action]
             arms = tuple(decision[:2] for decision in decisions)
             known.pop(arms, None)
-            known[arms] = Summary(decisions, step.writes, step.values)
+            known[arms] = self._summary(decisions, step)
             if len(known) > _SUMMARIES:
                 del known[next(iter(known))]
+
+    def _summary(self, decisions: list[Decision], step: Step) -> Summary:
+        """Of many writes it keeps those that a gap depends on, and of the values those that it needs."""
+        writes = step.writes
+        if len(writes) > _WRITES:
+            kept = sorted(writes, key=lambda location: self.key(location) not in self.steered)[:_WRITES]
+            writes = {location: writes[location] for location in kept}
+        terms = [*(each.condition for each in decisions), *(each.term for each in writes.values() if each.term)]
+        needed = frozenset().union(*(each.variables for each in terms))
+        return Summary(decisions, writes, {each: value for each, value in step.values.items() if each in needed})
 
     def _note_gap(self, site: str, condition: Expr, step: Step) -> None:
         with suppress(KeyError):  # `isa` has no concrete meaning.

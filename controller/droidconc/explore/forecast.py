@@ -21,6 +21,9 @@ from droidconc.model.step import Step, Write, location_of
 
 _DETOURS = 90  # The events that may be spent on nearing a site without getting nearer than ever.
 _MOST_REPEATS = 250
+# The variables and writes that forecasts may go through for each event, and may save up. Near screens come first.
+_WORK_PER_EVENT, _MOST_WORK = 1000, 20_000
+_GAP_WORK = 10  # What measuring a distance counts as.
 
 
 class Omen(StrEnum):
@@ -49,11 +52,13 @@ class Forecaster:
         self._forecasts: dict[Action, Forecast | None] = {}
         self._readers: dict[str, set[Action]] = defaultdict(set)  # Those whose forecast went by each key.
         self._gaps = 0
+        self._work = _MOST_WORK
 
     def observe(self, action: Action | None, path: Path) -> None:
         """Takes in the path's last event, or with no action its launch."""
         experience, step = self._experience, path.step
         experience.learn(action, path)
+        self._work = min(self._work + _WORK_PER_EVENT, _MOST_WORK)
         if action is None:
             for known in (self._held, self._typed, self._owners, self._objects):
                 known.clear()
@@ -94,6 +99,8 @@ class Forecaster:
         """None if it should do again what it has done."""
         forecast = self._forecasts.get(action)
         if action not in self._forecasts or (forecast and forecast.site and not self._is_worth(forecast)):
+            if self._work <= 0:
+                return None
             forecast = self._forecasts[action] = self._foretell(action)
         return forecast
 
@@ -120,6 +127,7 @@ class Forecaster:
     def _foretell(self, action: Action) -> Forecast | None:
         forecast = None
         for summary in reversed(self._experience.summaries[action].values()):
+            self._work -= len(summary.values) + len(summary.writes) + len(summary.decisions)
             values = self._now(summary.values, action)
             changed = {variable for variable, value in values.items() if value != summary.values[variable]}
             doubtful = (each for each in summary.decisions if not changed.isdisjoint(each.condition.variables))
@@ -142,6 +150,7 @@ class Forecaster:
         """An unknown path is the way on if the state is as near to a gap as it has been, as in a sequence of keys."""
         for site in self._gaps_moved_by(summary):
             gap = self._experience.gaps[site]
+            self._work -= _GAP_WORK
             if gap.distance(self._now(gap.values, action)) <= gap.record < math.inf:
                 return Forecast(Omen.NEARER, site)
         return Forecast(Omen.NEW_PATH)
@@ -158,6 +167,7 @@ class Forecaster:
         best = None
         for site in self._gaps_moved_by(summary):
             gap = experience.gaps[site]
+            self._work -= _GAP_WORK
             before = self._now(gap.values, action)
             after = dict(before)
             for variable in before:

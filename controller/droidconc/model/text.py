@@ -8,6 +8,7 @@ import re
 import string
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
 from typing import Any
 
 from droidconc.model.patterns import matches
@@ -63,6 +64,7 @@ def _order(a: str, b: str) -> int:
     return next((ord(x) - ord(y) for x, y in zip(a, b, strict=False) if x != y), len(a) - len(b))
 
 
+@lru_cache(maxsize=256)
 def _pieces(text: str, pattern: str, limit: int) -> list[str]:
     cuts = [each.span() for each in re.finditer(pattern, text, re.ASCII) if each.end() > 0]
     edges = [0, *(edge for cut in cuts[: limit - 1 if limit > 0 else None] for edge in cut), len(text)]
