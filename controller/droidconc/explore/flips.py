@@ -212,7 +212,9 @@ class Flips:
                 continue
             if not walk.is_over and walk.go_to(action, _LONGEST_ROUTE, actions) and walk.prepare(action, actions):
                 event = with_inputs(waypoint.events[-1], len(waypoint), inputs)
-                if waypoint is waypoints[-1] or waypoint.decisions or not _is_typed_already(event, walk):
+                # What is repeated has to be typed anew, to be an input of its own.
+                is_needed = waypoint is waypoints[-1] or waypoint.decisions or actions.count(action) > 1
+                if is_needed or not _is_typed_already(event, walk):
                     walk.take(action, event.adapted(walk.path.step.screen))
             elif waypoint.decisions or waypoint.events[-1].kind == "text":
                 break
