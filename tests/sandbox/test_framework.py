@@ -37,6 +37,8 @@ JOURNALS = {
     "document": f"{AWAY};Main result 3 -1 {DOWNLOADS}notes.txt;Main resume",
     "save": f"{AWAY};Main result 4 -1 {DOWNLOADS}notes%20(1).txt;Main resume",
     "photo": f"{AWAY};Main result 5 -1 inline-data;Main resume",
+    "snapshot": f"true;{AWAY};Main resume",
+    "iterate": "refused;refused;[0, 1];0;1;2",
     "folder": "7 text/plain;3;true",
     "hardware": "1;640",
     "keys": "false;20",

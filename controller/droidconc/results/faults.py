@@ -52,7 +52,8 @@ _IN_THE_SANDBOX = {
         r"java\.lang\.(?:Verify|ClassFormat|IllegalAccess|IncompatibleClassChange|Linkage|Internal)Error"
     ),
     "a part of Android is missing": _thrown(
-        rf"java\.lang\.No(?:ClassDefFound|Such\w+)Error: .*?(?<![\w./]){_PLATFORM}"
+        rf"java\.lang\.No(?:ClassDefFound|Such\w+)Error: .*?(?<![\w./]){_PLATFORM}",
+        r"java\.lang\.reflect\.InaccessibleObjectException",  # Only the JDK has modules.
     ),
     "a fault in the sandbox": _from(r"droidconc\.", r"org\.robolectric\.", exception=_SLIPS),
 }

@@ -37,7 +37,7 @@ public final class Patches {
   private static final String[] CLASSES = {
     "java.lang.Object", "java.lang.Thread", "java.lang.Enum", "java.security.SecureRandom",
     "java.text.SimpleDateFormat", "java.time.Clock", "java.time.Clock$SystemClock",
-    "java.time.Clock$SystemInstantSource", "java.util.Date", "java.util.GregorianCalendar", "java.util.Random",
+    "java.time.Clock$SystemInstantSource", "java.util.ArrayList", "java.util.Date", "java.util.GregorianCalendar", "java.util.Random",
     "java.util.Timer", "java.util.TimerThread", "java.util.regex.Pattern",
     "java.util.concurrent.AbstractExecutorService", "java.util.concurrent.CompletableFuture",
     "java.util.concurrent.CompletableFuture$Signaller", "java.util.concurrent.DelayScheduler",
@@ -95,6 +95,7 @@ public final class Patches {
     try {
       loadAsAgent();
       defineRelay();
+      ListIteration.define();
       Class<?>[] classes = Arrays.stream(CLASSES).map(Jdk::type).toArray(Class<?>[]::new);
       ClassFileTransformer transformer = new ClassFileTransformer() {
         @Override
@@ -159,7 +160,9 @@ public final class Patches {
     reader.accept(new ClassVisitor(ASM9, writer) {
       @Override
       public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
-        return new Patcher(member(className, name), super.visitMethod(access, name, descriptor, signature, thrown));
+        String method = member(className, name);
+        MethodVisitor out = new Patcher(method, super.visitMethod(access, name, descriptor, signature, thrown));
+        return method.equals("ArrayList.iterator") ? new ListIteration(out) : out;
       }
     }, 0);
     return writer.toByteArray();

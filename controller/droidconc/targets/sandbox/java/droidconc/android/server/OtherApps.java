@@ -92,15 +92,20 @@ final class OtherApps {
 
   /** The camera writes where it is told to, and otherwise returns a thumbnail. */
   private static Intent photograph(Intent intent, ContentResolver resolver) {
-    Bitmap picture = Bitmap.createBitmap(160, 120, Bitmap.Config.ARGB_8888);
-    picture.eraseColor(Color.GRAY);
     if (!(intent.getParcelableExtra(MediaStore.EXTRA_OUTPUT, Object.class) instanceof Uri output)) {
-      return new Intent("inline-data").putExtra("data", picture);
+      return new Intent("inline-data").putExtra("data", picture(160));
     }
     try (OutputStream stream = resolver.openOutputStream(output)) {
-      return stream != null && picture.compress(Bitmap.CompressFormat.JPEG, 90, stream) ? new Intent() : null;
+      // ExifInterface does not recognise a file of less than 5,000 bytes.
+      return stream != null && picture(1024).compress(Bitmap.CompressFormat.JPEG, 90, stream) ? new Intent() : null;
     } catch (IOException | IllegalArgumentException unwritable) {
       return null;
     }
+  }
+
+  private static Bitmap picture(int width) {
+    Bitmap picture = Bitmap.createBitmap(width, width * 3 / 4, Bitmap.Config.ARGB_8888);
+    picture.eraseColor(Color.GRAY);
+    return picture;
   }
 }
