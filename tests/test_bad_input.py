@@ -1,11 +1,14 @@
 """Bad input gets one line that names the cause, exit status 2, and leaves nothing behind."""
 
 import json
+import shutil
+import subprocess
 import zipfile
+from pathlib import Path
 
 import pytest
 
-from cli_support import refusal
+from cli_support import COMMAND, ENVIRONMENT, refusal
 from droidconc.compiler.summaries import Summaries
 from droidconc.config import load_config
 from droidconc.errors import InputError
@@ -15,6 +18,8 @@ from droidconc.results.trace import Trace, load_trace, save_trace
 from droidconc.ui.text import plain
 
 TAP = {"kind": "tap", "x": 1, "y": 2}
+
+STORED = Path(__file__).parent / "fixtures/runs/format-1"
 
 
 def repacked(demo, path, change):
@@ -135,3 +140,17 @@ def test_widget_state_is_never_irrelevant(name):
 
 def test_an_apps_text_cannot_steer_the_terminal():
     assert plain("\x1b[2J[red]\u202ea\n").plain == "\\x1b[2J[red]\\u202ea\\n"
+
+
+def test_a_run_folder_that_lacks_a_listed_trace_is_refused(tmp_path):
+    folder = shutil.copytree(STORED, tmp_path / "run")
+    (folder / "crashes/1.json").unlink()
+    assert "lacks crashes/1.json" in refusal("report", folder)
+
+
+def test_output_that_cannot_be_written_is_not_taken_for_a_crash():
+    with Path("/dev/full").open("w") as full:
+        line = [*COMMAND, "export", STORED / "crashes/1.json"]
+        result = subprocess.run(line, stdout=full, stderr=subprocess.PIPE, text=True, env=ENVIRONMENT, check=False)
+    assert result.returncode == 2
+    assert result.stderr.splitlines() == ["droidconc: [Errno 28] No space left on device"]

@@ -430,3 +430,19 @@ def test_a_long_log_takes_memory_in_proportion(tmp_path):
         return most
 
     assert peak(10_000) < 15 * peak(1000)
+
+
+def test_an_adb_script_is_read_as_people_write_it(tmp_path):
+    lines = [
+        "adb -d shell input tap 10 20  # it's the menu",
+        "echo Sleeping for 2 seconds",
+        "sleep 2s",
+        "adb.exe -s emulator-5554 shell input text a#b",
+        "adb shell input text café",
+    ]
+    (path := tmp_path / "steps.sh").write_bytes("\n".join(lines).encode("cp1252"))
+    imported = read_trace(path)
+    assert [event.kind for event in imported.trace.events] == ["tap", "wait", "text"]
+    assert imported.trace.events[-1].text("text") == "a#b"
+    assert len(imported.skipped) == 2
+    assert "save the file as UTF-8" in " ".join(imported.warnings())

@@ -14,6 +14,7 @@ import pytest
 
 from cli_support import COMMAND, ENVIRONMENT
 from droidconc import api
+from droidconc.errors import WriteError
 from droidconc.results.folder import RunFolder, traces_in
 from droidconc.results.trace import load_trace
 from phone.computer import wait_until
@@ -157,3 +158,14 @@ def test_a_folder_that_cannot_be_resumed_is_left_as_it_is(apk, tmp_path, change,
 def test_two_runs_cannot_share_a_folder(tmp_path):
     with closing(RunFolder(tmp_path, "a")), pytest.raises(api.InputError, match="another run is writing"):
         RunFolder(tmp_path, "a", resumes=True)
+
+
+def test_events_whose_findings_were_lost_are_spent_again(apk, tmp_path, monkeypatch):
+    def fail(*_):
+        raise WriteError("No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(RunFolder, "add", fail)
+        with pytest.raises(api.InputError, match="--resume"):
+            api.explore(apk, events=30, shorten=False, out=tmp_path)
+    assert api.explore(apk, out=tmp_path, resume=True).branches.covered

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from bank_support import CRASH, PASSWORD, RULES, VARIABLE, leaks, login, write_rules
-from cli_support import COMMAND, ENVIRONMENT, refusal
+from cli_support import COMMAND, ENVIRONMENT, refusal, summary_of
 from droidconc.config import load_config
 from droidconc.errors import InputError
 from droidconc.explore.choices import choices_among
@@ -161,6 +161,8 @@ def test_a_recorded_password_is_left_out(bank, tmp_path):
         ("deny = ['CAMRA']", "did you mean CAMERA"),
         ("[fields]\nuser = 'a'\nrestarts = false", "move it to the top"),
         ("[fields]\namount = 1.50", "in quotes"),
+        ("[fields]\n'PIN *' = '1111'\n'PIN #' = '2222'", "differ only in punctuation"),
+        ("[fields]\npassword = '${APP-PASSWORD}'", "must hold a name"),
         ("restarts = 'no'", "true or false"),
         ("setup = 'missing.json'", "No such file"),
     ],
@@ -183,3 +185,24 @@ def test_a_secret_is_hidden_in_the_forms_that_apps_give_it():
     shown = "S3CRET/KEY+0123456789 ?k=s3cret%2Fkey%2B0123456789& (ret/key+0123…) 4711. ${KEYS} s3c"
     assert secrets.hide(shown) == "${KEY} ?k=${KEY}& (${KEY}…) ${PIN}. ${KEYS} s3c"
     assert secrets.reveal(Event.of("link", uri="app://in/${PIN}/${HOME}")).text("uri") == "app://in/4711/${HOME}"
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [
+        ("hunter2\r", "hunter2"),
+        ("correcthorsebattery", "CORRECTHORSEBAT"),
+        ("p@ss w*rd", "p%40ss+w*rd"),
+        ('pa"s/s1', r"pa\"s\/s1"),
+    ],
+)
+def test_a_secret_is_hidden_once_it_is_trimmed_or_escaped(value, shown):
+    assert Secrets({"KEY": value}).hide(f"({shown})") == "(${KEY})"
+
+
+@pytest.mark.parametrize("command", [["replay"], ["minimize", "--activity", "Account", "--trials", "1"]])
+def test_a_password_in_a_script_stays_out_of_the_run_folder(bank, tmp_path, command):
+    write_rules(tmp_path, password=PASSWORD)
+    summary_of(command[0], bank, tmp_path / "login.json", *command[1:], "--out", tmp_path / "run")
+    assert PLACEHOLDER in (tmp_path / "run/tests/1.json").read_text()
+    assert leaks(tmp_path / "run") == []

@@ -39,7 +39,10 @@ def _steering(content: dict[str, Any], path: Path) -> Steering:
     setup = _setup(content.get("setup"), path.parent)
     typed = [name for values in fields.values() for value in values for name in PLACEHOLDER.findall(value)]
     secrets = _from_environment([*typed, *(name for event in setup.events for name in names_in(event))])
-    secrets |= {field_secret(rule, index): value for rule in fields for index, value in enumerate(fields[rule])}
+    for rule, values in fields.items():
+        for index, value in enumerate(values):
+            if secrets.setdefault(field_secret(rule, index), value) != value:
+                raise ValueError(f"the field {rule!r} and another differ only in punctuation; name one by its id")
     return Steering(
         str(path),
         setup.events,
@@ -99,6 +102,9 @@ def _values(name: str, given: object) -> list[str]:
     values = given if isinstance(given, list) else [given]
     if not values or not all(type(value) in (str, int) for value in values):
         raise ValueError(f"the value of the field {name!r} must be text in quotes, or a list of such")
+    for value in map(str, values):
+        if re.search(r"\$\{.*\}", PLACEHOLDER.sub("", value)):
+            raise ValueError(f"in the field {name!r}, ${{…}} must hold a name of letters, digits and underscores")
     return [str(value) for value in values]
 
 

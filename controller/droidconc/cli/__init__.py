@@ -1,7 +1,10 @@
 """The command line. A command imports what it needs when it runs, so that `--help` is quick."""
 
 import gc
+import io
+import os
 import sys
+from typing import NoReturn
 
 import typer
 
@@ -14,7 +17,7 @@ from droidconc.cli.reach import reach
 from droidconc.cli.replay import replay
 from droidconc.cli.report import report
 from droidconc.cli.trace import trace
-from droidconc.errors import DroidconcError
+from droidconc.errors import DroidconcError, InputError
 
 app = typer.Typer(
     help="A concolic tester for closed-source Android apps.",
@@ -30,10 +33,23 @@ for command in (demo, explore, reach, minimize, replay, report, export, trace, d
 def main() -> None:
     # A search keeps many small objects and makes few cycles. At the usual rate, collecting takes a fifth of its time.
     gc.set_threshold(100_000)
+    if not isinstance(sys.stdout, io.TextIOWrapper):
+        _fail(InputError("standard output is closed"))
+    sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="droidconc")
+        try:
+            app(prog_name="droidconc")
+        finally:
+            sys.stdout.flush()
     except DroidconcError as error:
-        from droidconc.text import printable
+        _fail(error)
+    except OSError as error:  # Python's own status for it, 1, would say that a crash was found.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # It flushes once more as it exits.
+        _fail(InputError(str(error)))
 
-        print(f"droidconc: {printable(error)}", file=sys.stderr)
-        sys.exit(error.status)
+
+def _fail(error: DroidconcError) -> NoReturn:
+    from droidconc.text import printable
+
+    print(f"droidconc: {printable(error)}", file=sys.stderr)
+    sys.exit(error.status)

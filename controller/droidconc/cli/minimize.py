@@ -73,7 +73,7 @@ def minimize(
         out=out,
         watch=lambda run: running.watch(run, show_minimizing),
     )
-    is_reached = result.successes if result.trials else result.summary["input_successes"]
+    is_reached = result.successes if result.trials else result.summary["input_successes"] or result.summary["crashed"]
     running.conclude(
         result, as_json=as_json, goal_missed=not is_reached and result.stopped != "interrupted", show=print_minimized
     )

@@ -147,9 +147,12 @@ def load_mapping(path: Path | None) -> Mapping:
     if path is None:
         return Mapping()
     try:
-        if path.stat().st_size > MAX_MAPPING_BYTES:
+        size = path.stat().st_size  # A pipe has none.
+        with path.open(encoding="utf-8-sig") as stream:
+            text = stream.read((size or MAX_MAPPING_BYTES) + 1) if size <= MAX_MAPPING_BYTES else ""
+        if max(size, len(text)) > MAX_MAPPING_BYTES:
             raise ValueError(f"it is over the limit of {MAX_MAPPING_BYTES // MEBIBYTE} MiB")
-        mapping = Mapping(path.read_text(encoding="utf-8-sig"), str(path))
+        mapping = Mapping(text, str(path))
         if not mapping:
             raise ValueError("it has no line such as `com.example.Main -> a.b:`; give R8's mapping.txt")
     except OSError as error:

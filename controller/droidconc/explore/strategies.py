@@ -90,7 +90,7 @@ def explore(run: Run, plan: Plan, planner: Callable[[Run, Walk], Planner] | None
         auto = Auto(run.runner, choices, run.app.scope.branches, chances[0], observe)
         run.details = lambda: {
             "kinds": plan.kinds,
-            "solver_calls": auto.solver.calls,
+            "solver_calls": auto.solver.calls + (run.earlier.summary.get("solver_calls", 0) if run.earlier else 0),
             "shadowed": auto.walk.mode != "off",
         }
         auto.planner = planner(run, auto.walk) if planner else None

@@ -15,6 +15,7 @@ from droidconc.model.event import Event
 from droidconc.model.screen import Rect
 from droidconc.results.trace import Trace, load_trace
 
+_ADB = ("adb ", "adb.exe ")
 _SCRIPT_COMMAND = re.compile(r"(capture)?(Tap|Drag|UserWait|LaunchActivity|Dispatch[A-Z]\w{2,9})\s{0,9}\(")
 _PLACES_SHOWN = 8
 _KINDS_SHOWN = 20
@@ -68,9 +69,9 @@ def _read_lines(lines: Sequence[str], recording: Recording, path: Path) -> None:
         shell_in.read_pytest(lines, recording)
     elif any(line == monkey_in.SCRIPT_START or _SCRIPT_COMMAND.match(line) for line in lines):
         monkey_in.read_script(lines, recording)
-    elif any(monkey_in.LOG_LINE.search(line) for line in lines if not line.startswith(("adb ", "#"))):
+    elif any(monkey_in.LOG_LINE.search(line) for line in lines if not line.startswith((*_ADB, "#", "echo "))):
         monkey_in.read_log(lines, recording)
-    elif any(line.startswith("adb ") for line in lines):
+    elif any(line.startswith(_ADB) for line in lines):
         shell_in.read_adb_script(lines, recording)
     else:
         raise InputError(

@@ -181,6 +181,8 @@ class Recording:
     def type(self, text: str) -> None:
         if not text:
             return
+        if "\ufffd" in text:
+            raise ValueError("its text is not UTF-8; save the file as UTF-8")
         if self._typed is None or self._pause_ms > 0:
             types_keys = self._types_keys
             self.add(Event.of("text", text=""))  # With no widget, it goes to the field that has the focus.

@@ -1,6 +1,7 @@
 """Reads a device's shell commands as events. They are only read: nothing here runs one."""
 
 import ast
+import re
 import shlex
 import warnings
 from collections.abc import Iterable, Sequence
@@ -17,6 +18,9 @@ _EXTRAS = {"e": "string", "es": "string", "ei": "int", "el": "long", "ef": "floa
 _VALUED = ("-a", "-d", "-t", "-c", "-n", "-p", "-f", "--receiver-permission")
 _FLAGS = ("-W", "--receiver-registered-only")
 _NO_EVENT = "it is not an event, and commands in a trace are never run"
+_ADB = re.compile(r"^adb(?:\.exe)?\s+(?:-s\s+\S+\s+|-[de]\s+)?")
+# Up to a `#` that begins a word outside quotes. shlex would also take one in the middle of a word.
+_UNCOMMENTED = re.compile(r"""(?:'[^']*+'|"(?:\\.|[^"\\])*+"|\\.|(?!\s#).)*+""")
 _LONGEST_LINE = 100_000  # shlex takes quadratic time over a word.
 
 
@@ -26,7 +30,7 @@ def read_command(words: Sequence[str], recording: Recording) -> None:
         case ["input", "touchscreen" | "keyboard", verb, *rest] | ["input", verb, *rest]:
             _input(verb, rest, recording)
         case ["sleep", seconds]:
-            whole(seconds)
+            whole(seconds := seconds.removesuffix("s"))
             recording.pause(whole(round(float(seconds) * 1000)))
         case ["by_hand", _, encoded]:
             recording.by_hand(encoded)
@@ -61,8 +65,8 @@ def read_adb_script(lines: Iterable[str], recording: Recording) -> None:
             recording.comment(line)
         elif line and not line.startswith(("set -", "undo=", "trap ", "by_hand()")):
             with recording.reading(f"line {number}", line):
-                match split(line):
-                    case ["adb", "-s", _, "shell", *rest] | ["adb", "shell", *rest]:
+                match split(_ADB.sub("adb ", _UNCOMMENTED.findall(line)[0])):
+                    case ["adb", "shell", *rest]:
                         read_command(split(" ".join(rest)), recording)  # adb joins them, and the device splits again.
                     case ["adb", "emu", *rest]:
                         read_command(["emu", *rest], recording)

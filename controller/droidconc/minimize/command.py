@@ -1,6 +1,6 @@
 """The `minimize` command."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from droidconc.dex.manifest import Manifest
@@ -12,15 +12,17 @@ from droidconc.minimize.session import Method, Minimisation
 from droidconc.minimize.trials import AppOracle, ending, with_widgets
 from droidconc.model.crash import Crash
 from droidconc.model.goals import Goal
+from droidconc.model.step import Step
 from droidconc.pool.pool import Pool
 from droidconc.results.faults import environment_cause
 from droidconc.results.film import film, with_pictures
 from droidconc.results.folder import RunFolder
 from droidconc.results.result import Options
 from droidconc.results.run import Summary
-from droidconc.results.trace import Trace
+from droidconc.results.trace import Trace, save_trace
 from droidconc.runner.app import AppRunner
 from droidconc.runner.budget import Budget, BudgetSpentError
+from droidconc.steering.passwords import without_passwords
 from droidconc.text import counted
 
 _SURE_ATTEMPTS = 3  # At finding the crash. In a sandbox with one seed, further runs would do the same.
@@ -76,12 +78,20 @@ class MinimizeRun:
             crash=crash,
             original_length=len(minimisation.original),
         )
-        if stopped == "done":
-            trace = self._finished(trace)
-            trace = with_pictures(trace, self._pool.run(film, trace, oracle.goal), folder)
-        self.trace = trace
-        summary = self._summary(folder.add(trace), stopped)
-        folder.save_summary(summary)
+        steps: Sequence[Step] | None = []
+        try:
+            if stopped == "done":
+                trace = self._finished(trace)
+                steps = self._pool.run(film, trace, oracle.goal)
+            if not self.trace.was_found and any(event.kind == "text" for event in trace.events):
+                trace = self._pool.run(_without_passwords, trace)
+        except KeyboardInterrupt:
+            stopped = "interrupted"
+        # The result is saved first, so that a disk too full for the pictures does not lose it.
+        self.trace, name = trace, folder.add(trace)
+        folder.save_summary(summary := self._summary(name, stopped))
+        self.trace = with_pictures(trace, steps, folder)
+        save_trace(folder.path / name, self.trace)
         return summary
 
     def _find_crash(self) -> Crash:
@@ -132,6 +142,7 @@ class MinimizeRun:
             "runs": minimisation.runs,
             "rounds": minimisation.rounds,
             "input_successes": minimisation.input_check.successes,
+            "crashed": self.trace.crash is not None,
             "successes": check.successes,
             "trials": check.runs,
             "passed": parameters.passed(check),
@@ -140,6 +151,11 @@ class MinimizeRun:
             "skipped": [each._asdict() for each in self.imported.skipped],
             "notes": list(self.imported.notes),
         }
+
+
+def _without_passwords(app: AppRunner, trace: Trace) -> Trace:
+    app.seed = trace.seed
+    return replace(trace, events=without_passwords(trace.events, app.replay(trace.events), app.secrets))
 
 
 def _origin(app: AppRunner) -> tuple[str, str]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-_FRAME = re.compile(r"^\s+at (?:[^\s(]*/)?([^\s(/]+)\.([^\s.(]+)\([^:)\n]*(?::(\d+))?", re.MULTILINE)
+_FRAME = re.compile(r"^\s+at (?:[^\s(]*/)?([^\s(/]+)\.([^\s.(]+)\([^:)\n]*(?::(\d{1,9}))?", re.MULTILINE)
 _CAUSE = re.compile(r"^Caused by: ", re.MULTILINE)
 _OPENING = re.compile(r"[A-Za-z ]*")  # Of a message. Data seldom comes before a digit or a mark.
 _MINIFIED = re.compile(r"\((?:SourceFile|r8-map-id-\w+)[:)]")  # What R8 calls every file.

@@ -77,7 +77,10 @@ def read_result(folder: Path) -> Result:
 
 def traces_in(folder: Path) -> list[Path]:
     """A run's tests, then its crashes, in the order in which they were found."""
-    read_result(folder)
+    result = read_result(folder)
+    for name in (each.trace for each in (*result.crashes, *result.tests)):
+        if not os.path.isfile(folder / name):  # noqa: PTH113 (as above)
+            raise InputError(f"{folder} lacks {name}, which its {SUMMARY} lists")
     groups = (folder.glob(f"{group}/[!.]*.json") for group in _GROUPS)
     return [path for group in groups for path in sorted(group, key=lambda path: (len(path.name), path.name))]
 

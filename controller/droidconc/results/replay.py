@@ -12,14 +12,16 @@ from droidconc.results.folder import traces_in
 from droidconc.results.run import Run, Summary
 from droidconc.results.trace import Trace
 from droidconc.runner.app import AppRunner
-from droidconc.steering.passwords import variables_in
+from droidconc.steering.passwords import variables_in, without_passwords
 from droidconc.steering.rules import Steering
 
 
 def load_traces(paths: Sequence[Path], screen: tuple[int, int] | None = None) -> dict[Path, Imported]:
     """Each path is a trace in any format, or a run folder that stands for all its traces."""
     groups = (traces_in(path) if path.is_dir() and not event_files(path) else [path] for path in paths)
-    return {file: read_trace(file, screen) for files in groups for file in files}
+    if not (files := [file for group in groups for file in group]):
+        raise InputError(f"there is no trace to replay in {', '.join(map(str, paths))}")
+    return {file: read_trace(file, screen) for file in files}
 
 
 def check_config(traces: dict[Path, Imported], steering: Steering) -> None:
@@ -49,7 +51,10 @@ def replay(run: Run, traces: dict[Path, Trace]) -> Summary:
             steps = run.findings.replay(trace.events)
             run.budget.restarts += 1
             run.budget.events += len(steps) - 1
-            crash = run.findings.record(trace.events, steps)
+            events = trace.events if trace.was_found else without_passwords(trace.events, steps, run.app.secrets)
+            if events != trace.events:  # Now that the password is known, it is hidden in the Steps too.
+                steps = run.findings.replay(events)
+            crash = run.findings.record(events, steps)
             covered = {branch for step in steps for branch in step.branches}
             missed = [branch for branch in trace.branches if branch not in covered and branch in run.app.scope.branches]
             # As with branches, one that this build does not have is not asked for.

@@ -38,6 +38,7 @@ class Run:
         self._restarts = app.steering.restarts or strategy == "replay"
         self._options = options or Options()
         self._next_save = 0.0
+        self._settled_at: tuple[int, int, float] | None = None  # What was spent when all findings were last saved.
         self._scope = app.scope.summary()
         self.app = app
         self.strategy = strategy
@@ -67,6 +68,7 @@ class Run:
     def perform(self, work: Callable[[], None]) -> Summary:
         """However the work ends, the folder is left with a summary of all that was confirmed."""
         stopped = "failed"
+        self._mark_settled()
         try:
             try:
                 self._save()
@@ -75,6 +77,9 @@ class Run:
             except KeyboardInterrupt:
                 stopped = "interrupted"
             finally:
+                if stopped == "failed" and self._settled_at:  # What came after is lost, and is to be done again.
+                    self.budget.events, self.budget.restarts, seconds = self._settled_at
+                    self.budget.started += self.budget.seconds - seconds
                 self.stopped = stopped
                 summary = self._save()
         except WriteError as error:
@@ -107,9 +112,14 @@ class Run:
 
     def _settle(self, *, has_ended: bool = False) -> None:
         self.findings.confirm()
+        self._mark_settled()
         self._save_if_due()
         if self._shortening and self._restarts:
             (self._shortening.after if has_ended else self._shortening.during)(self.findings.saved)
+
+    def _mark_settled(self) -> None:
+        if self._restarts:  # Otherwise each finding is saved as it comes.
+            self._settled_at = self.budget.events, self.budget.restarts, self.budget.seconds
 
     def _save_if_due(self) -> None:
         if self.budget.seconds >= self._next_save:

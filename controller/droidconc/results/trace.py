@@ -57,6 +57,11 @@ class Trace:
     pictures: tuple[Picture, ...] = ()  # The screen before each event.
     flaky: bool = False  # Whether it has also been seen to miss its goal.
 
+    @property
+    def was_found(self) -> bool:
+        """Whether a search made it, so that its text is nobody's password."""
+        return bool(self.branches or self.activities or (self.crash and self.crash.frame))
+
 
 def save_trace(path: Path, trace: Trace) -> None:
     events = [event_to_json(event) for event in trace.events]

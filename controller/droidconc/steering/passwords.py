@@ -1,10 +1,12 @@
 """Keeps what a person types into a password field out of what is shown and saved."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import chain, repeat
 
 from droidconc.model.event import Event, Locator
 from droidconc.model.screen import Screen
+from droidconc.model.step import Step
 from droidconc.runner.entering import receiver
 from droidconc.steering.secrets import PLACEHOLDER, PREFIX, Secrets, names_in
 
@@ -27,6 +29,15 @@ def without_password(event: Event, screen: Screen, secrets: Secrets) -> Event:
         return Event.of("text", locator, text=f"${{{name}}}")
     text = event.text("text")
     return event if PLACEHOLDER.fullmatch(text) else event.with_parameters({"text": secrets.learn(name, text)})
+
+
+def without_passwords(events: Sequence[Event], steps: Sequence[Step], secrets: Secrets) -> tuple[Event, ...]:
+    """The same for the text in a run. `steps` are those of its launch and of each event."""
+    screens = chain((step.screen for step in steps), repeat(steps[-1].screen))
+    return tuple(
+        without_password(event, screen, secrets) if event.kind == "text" else event
+        for event, screen in zip(events, screens, strict=False)
+    )
 
 
 def variables_in(events: Iterable[Event]) -> list[str]:

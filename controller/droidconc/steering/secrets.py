@@ -1,5 +1,6 @@
 """A secret is `${NAME}` everywhere in the controller. It has its value only on the way into the app."""
 
+import json
 import re
 from base64 import b64encode
 from collections.abc import Mapping
@@ -124,11 +125,14 @@ class Secrets:
 
 def _spellings(value: str) -> str:
     """A pattern for the forms in which an app may give a value back."""
-    data = value.encode(errors="replace")
-    forms = {value, value.upper(), value.lower(), quote(data, safe=""), quote_plus(data), b64encode(data).decode()}
+    forms = set()
+    for text in {value, value.strip() if len(value.strip()) >= SHORTEST else value}:
+        data, escaped = text.encode(errors="replace"), json.dumps(text, ensure_ascii=False)[1:-1]
+        forms |= {text, text.upper(), text.lower(), escaped, escaped.replace("/", "\\/"), b64encode(data).decode()}
+        forms |= {quote(data, safe=""), quote_plus(data), quote_plus(data, safe="*")}
     patterns = [*map(re.escape, sorted(forms, key=lambda form: (-len(form), form)))]
     if pieces := {re.escape(value[at : at + _PIECE]) for at in range(len(value) - _PIECE + 1)}:
-        patterns.append(f"(?:(?={'|'.join(sorted(pieces))}).)+.{{{_PIECE - 1}}}")
+        patterns.append(f"(?:(?=(?i:{'|'.join(sorted(pieces))})).)+.{{{_PIECE - 1}}}")
     return "|".join(patterns)
 
 
