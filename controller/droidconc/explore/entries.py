@@ -55,6 +55,8 @@ def _typed(widget: Widget, entry: Entry, number: int) -> tuple[dict[str, Value],
         pattern = r"[^\x00-\x09\x0b-\x1f]*"
     if flags & _CLASS in (_NUMBER, _DATE_TIME) and flags & (_CLASS | _VARIATION) not in _SAMPLES:
         sample = str(2 + number)
+    if widget.is_password:  # The same in all, as one of them often confirms another.
+        sample = "135790" if flags & _CLASS == _NUMBER else "Secret-123"
     if not re.fullmatch(pattern, sample):
         sample = entry.accepted[-1:]
     domain = [apply("matches", "Z", _TEXT, const("S", pattern))]
