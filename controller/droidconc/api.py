@@ -5,7 +5,6 @@ Each function raises a DroidconcError whose message is the line that the command
 
 import math
 import os
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
@@ -204,7 +203,6 @@ class _Job:
     """The settings of one call, checked and completed."""
 
     def __init__(self, app: App | File, given: Options, out: File | None, *, resume: bool = False) -> None:
-        self._started = time.monotonic()
         self.app = app = app if isinstance(app, App) else App(app)
         target = os.fspath(app.target)
         self.options = replace(
@@ -239,9 +237,14 @@ class _Job:
     def run(self, runner: AppRunner, strategy: str) -> Run:
         options = self.options
         seconds = options.seconds or (math.inf if options.events else _DEFAULT_SECONDS)
-        budget = Budget(seconds, options.events or math.inf, started=self._started)
+        budget = Budget(seconds, options.events or math.inf)  # It starts now: a first run has just filled the cache.
         shortener = None if options.shorten is False else quick.shorten
-        return Run(runner, strategy, budget, self.out, shortener=shortener, options=options, resumes=self._resumes)
+        run = Run(runner, strategy, budget, self.out, shortener=shortener, options=options, resumes=self._resumes)
+        if self._resumes and run.earlier is None:
+            warn(run.folder.path, ["there is no run to resume, so one begins"])
+        elif run.earlier and (budget.seconds >= budget.max_seconds or budget.cost >= budget.max_cost):
+            warn(run.folder.path, ["its budget is spent; --time and --events give the total over all sittings"])
+        return run
 
 
 def _devices(given: Sequence[DeviceOptions], options: Options) -> list[DeviceOptions]:

@@ -14,7 +14,10 @@ def doctor(
     frida_server: devices.FridaServer = None,
     as_json: options.Json = False,
 ) -> None:
-    """Check this computer, the sandbox and each device, and restore what a killed run left."""
+    """Check this computer, the sandbox and each device.
+
+    It also restores what a killed run left on a device.
+    """
     from rich.console import Console
     from rich.text import Text
 

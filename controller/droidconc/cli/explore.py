@@ -36,7 +36,7 @@ def explore(
     resume: options.Resume = False,
     as_json: options.Json = False,
 ) -> None:
-    """Search the app's event sequences for new branches and crashes."""
+    """Search the app for new branches and crashes."""
     from droidconc import api
     from droidconc.cli import running
 

@@ -18,7 +18,7 @@ def export(
     fresh: Annotated[bool, Option("--fresh", help="The script first erases the app's data on the device.")] = False,
     screen: options.Screen = None,
 ) -> None:
-    """Print a trace as a script that needs neither Frida nor root, or as steps in words."""
+    """Print a trace as a script that needs no root, or in words."""
     from droidconc.interchange.reading import read_trace
     from droidconc.interchange.writing import FORMATS, caveats
     from droidconc.text import warn

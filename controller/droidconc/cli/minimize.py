@@ -51,7 +51,10 @@ def minimize(
     out: options.Out = None,
     as_json: options.Json = False,
 ) -> None:
-    """Cut a trace down to the few events that reach a crash, an activity or a branch."""
+    """Cut a trace down to the few events that matter.
+
+    The goal is a crash, an activity or a branch.
+    """
     from droidconc import api
     from droidconc.cli import running
     from droidconc.ui.minimizing import print_minimized, show_minimizing

@@ -13,7 +13,9 @@ Target = Annotated[
 ]
 Out = Annotated[Path | None, Option(metavar="DIR", help="The run folder. By default, a new one under droidconc-runs.")]
 Json = Annotated[bool, Option("--json", help="Print the summary as one JSON object.")]
-Resume = Annotated[bool, Option("--resume", help="Go on with the run in --out, or else with this app's latest.")]
+Resume = Annotated[
+    bool, Option("--resume", help="Go on with the run in --out, or this app's latest. A budget is the new total.")
+]
 Seed = Annotated[
     int | None, Option(min=0, max=2**31 - 1, metavar="N", help="Seeds the app's randomness and the search's.")
 ]

@@ -33,7 +33,10 @@ def reach(
     resume: options.Resume = False,
     as_json: options.Json = False,
 ) -> None:
-    """Find events that run given places in the code; with none given, the branches that a brief exploration misses."""
+    """Find events that run given places in the code.
+
+    With none given, it takes the branches that a brief exploration misses.
+    """
     from droidconc import api
     from droidconc.cli import running
 

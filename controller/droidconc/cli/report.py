@@ -18,7 +18,7 @@ def report(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Write the HTML report and the JUnit file of a run again, or merge and compare runs."""
+    """Rebuild a run's HTML and JUnit files, or merge or compare runs."""
     from droidconc import api
     from droidconc.ui.outcome import print_report
 

@@ -18,7 +18,10 @@ def trace(
     mapping: options.MappingFile = None,
     config: options.ConfigFile = None,
 ) -> None:
-    """Watch what each event does while you use the app, and flip its branches. Piped, it prints JSON lines."""
+    """Watch what each event does, and flip its branches.
+
+    Piped, it prints JSON lines.
+    """
     from droidconc.cli import tracing
     from droidconc.config import load_config
     from droidconc.dex.mapping import load_mapping

@@ -35,6 +35,7 @@ _LIBRARIES = (
     "leakcanary.",
     "org.acra.",
 )
+_LONGEST_DOMAIN_END = 5
 # Unrelated authors share these beginnings.
 _SHARED = ("com.android.", "com.example.", "com.github.", "com.google.", "io.github.", "org.apache.")
 
@@ -86,8 +87,10 @@ def _package(name: str) -> str:
 
 
 def _author(name: str) -> tuple[str, ...]:
-    """Such as com.squareup."""
-    return (*name.split(".")[:-1][: 3 if name.startswith(_SHARED) else 2],)
+    """Such as com.squareup. A first part too long for a domain's end is the author by itself."""
+    parts = name.split(".")[:-1]
+    is_domain = len(parts[0] if parts else "") <= _LONGEST_DOMAIN_END
+    return (*parts[: 3 if name.startswith(_SHARED) else 2 if is_domain else 1],)
 
 
 def _holds(definition: Class, roots: tuple[str, ...], mapping: Mapping) -> bool:

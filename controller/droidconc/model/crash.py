@@ -37,12 +37,16 @@ class Crash:
         return self.kind == "crash" and self.exception != _OVERFLOW
 
     @property
+    def message(self) -> str:
+        """The first line of the root cause's."""
+        return _CAUSE.split(self.stack)[-1].partition("\n")[0].partition(": ")[2]
+
+    @property
     def identity(self) -> Identity:
         """What makes two crashes the same. R8 merges methods, and may strip their lines or let them coincide."""
         if not self.is_exact or (self.line and not _MINIFIED.search(self.stack)):
             return self.exception, self.frame, self.line
-        message = _CAUSE.split(self.stack)[-1].partition("\n")[0].partition(": ")[2]
-        return self.exception, self.frame, " ".join([str(self.line), *_OPENING.findall(message)[0].split()[:3]])
+        return self.exception, self.frame, " ".join([str(self.line), *_OPENING.findall(self.message)[0].split()[:3]])
 
     @property
     def title(self) -> str:

@@ -25,6 +25,7 @@ from droidconc.runner.protocol import Runner
 
 _FIRST_ALLOWANCE, _LAST_ALLOWANCE = 100, 800  # The events that each phase of a round may spend. It doubles.
 _IDLE_ROUNDS = 3  # It stops after this many in a row that learn nothing.
+_FEW_TARGETS = 20
 _STONES = 20  # In a round.
 _MAX_REFUTATIONS = 3
 _SHORTENINGS = 3
@@ -131,13 +132,15 @@ class Collider:
             self._pursue_targets()
             if not self._open:
                 break
+            # With many targets, exploring gets most of them, so it keeps most of the events for as long as it pays.
+            aside = allowance if self._summariser.is_thorough or len(self._open) <= _FEW_TARGETS else allowance // 6
             leads = list(self._setting.leads(each.target for each in self._open))
             with self._timed("exploring"):
                 missed = [*(each.target.location for each in self._open), *leads]
-                self._variations.work((each for each in missed if each not in self.covered), allowance // 2)
+                self._variations.work((each for each in missed if each not in self.covered), aside // 2)
             self._summariser.wanted = {*leads, *(place for each in self._open for place in each.target.evidence)}
             with self._timed("summarising"):
-                is_summarised = self._is_helper or self._summariser.work(allowance)
+                is_summarised = self._is_helper or self._summariser.work(aside)
             self._pursue_targets()
             self._pursue_stones([lead for lead in leads if not lead.endswith(":fails")])
             self._pursue_targets()

@@ -40,7 +40,7 @@ class Runs:
         self.first = first = self.results[0]
         for each in self.results:
             if each.package != first.package:
-                raise InputError(f"{each.folder} is a run of {each.package}, and {first.folder} of {first.package}")
+                raise InputError(f"'{each.folder}' is a run of {each.package}, but '{first.folder}' of {first.package}")
             if each.apk_sha256 != first.apk_sha256:
                 raise InputError(
                     f"{each.folder} and {first.folder} are runs of different APKs, so they cannot be merged; "

@@ -52,6 +52,7 @@ class Run:
         self.runner: Runner = metered if self._restarts else OneLife(metered, app, self.findings, self._save_if_due)
         self.details: Callable[[], Summary] = dict  # What the command adds to the summary.
         self.stopped = "running"
+        self.is_shortening = False
         try:
             if self.earlier:
                 self._resume(self.earlier)
@@ -115,7 +116,9 @@ class Run:
         self._mark_settled()
         self._save_if_due()
         if self._shortening and self._restarts:
+            self.is_shortening = True
             (self._shortening.after if has_ended else self._shortening.during)(self.findings.saved)
+            self.is_shortening = False
 
     def _mark_settled(self) -> None:
         if self._restarts:  # Otherwise each finding is saved as it comes.

@@ -21,6 +21,7 @@ _STOPPED = {
     "interrupted": "Interrupted",
 }
 _WRITES_SHOWN = 5
+_LONGEST_MESSAGE = 300
 
 
 def headline(summary: Summary) -> str:
@@ -71,6 +72,8 @@ def print_outcome(result: Result) -> None:
         say(str(result.scope), "dim")
     if summary.get("shadowed") is False and summary["events"]:
         say("The app does not start with shadowing on, so it was explored without, and nothing was solved", "yellow")
+    if summary["stopped"] == "time" and not summary["events"]:
+        say("The time ran out before the first event, so only the launch was tested", "yellow")
     for fault in result.environment_faults:
         say(str(fault), "yellow")
     for surface in summary.get("opaque", []):
@@ -80,7 +83,10 @@ def print_outcome(result: Result) -> None:
     for crash in summary["crashes"]:
         say()
         say(f"Crash: {crash_line(crash)}", "bold red")
-        for number, event in enumerate(load_trace(folder / crash["trace"]).events, 1):
+        trace = load_trace(folder / crash["trace"])
+        if trace.crash and trace.crash.message:
+            say(f"  {trace.crash.message[:_LONGEST_MESSAGE]}", "red")
+        for number, event in enumerate(trace.events, 1):
             say(f"  {number}. {event}")
         say(f"  {result.options.replay_command(folder / crash['trace'])}", "cyan")
     say()

@@ -18,7 +18,7 @@ def show_progress(run: Run) -> AbstractContextManager[None]:
 
 def _status(run: Run, summary: Summary) -> str:
     pending = run.findings.pending
-    return headline(summary) + f"; {pending:,} more to confirm" * bool(pending)
+    return headline(summary) + f"; {pending:,} more to confirm" * bool(pending) + "; minimising" * run.is_shortening
 
 
 def _panel(run: Run) -> RenderableType:
