@@ -1,5 +1,6 @@
 """Collider as a whole. The paper's two phases take turns here, so that an easy target need not wait for the rest."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -26,6 +27,7 @@ from droidconc.runner.protocol import Runner
 _FIRST_ALLOWANCE, _LAST_ALLOWANCE = 100, 800  # The events that each phase of a round may spend. It doubles.
 _IDLE_ROUNDS = 3  # It stops after this many in a row that learn nothing.
 _FEW_TARGETS = 20
+_SEARCHING_SHARE, _LEAST_SEARCH_SECONDS = 0.5, 2  # With more targets: of the other phases' time, and for each turn.
 _STONES = 20  # In a round.
 _MAX_REFUTATIONS = 3
 _SHORTENINGS = 3
@@ -178,12 +180,19 @@ class Collider:
     def _open(self) -> list[Pursuit]:
         return [each for each in self.pursuits if each.events is None and len(self._refuted[each]) < _MAX_REFUTATIONS]
 
+    def _deadline(self) -> float:
+        """Searching for each of hundreds of targets could leave no time to run the app."""
+        if len(self._open) <= _FEW_TARGETS:
+            return math.inf
+        earned = _SEARCHING_SHARE * (self.seconds["exploring"] + self.seconds["summarising"])
+        return monotonic() + max(_LEAST_SEARCH_SECONDS, earned - self.seconds["searching"])
+
     def _pursue_targets(self) -> None:
         with self._timed("searching"):
             # Sequences that go astray must leave the other phases their turn.
-            self._allowance = _LAST_ALLOWANCE // 4
+            self._allowance, deadline = _LAST_ALLOWANCE // 4, self._deadline()
             for pursuit in sorted(self._open, key=lambda each: each.searches):
-                if pursuit.events is None and self._allowance > 0:
+                if pursuit.events is None and self._allowance > 0 and monotonic() < deadline:
                     self._pursuer.pursue(pursuit)
             # A sequence that goes astray teaches the model what the next one has to allow for.
             for pursuit in self.pursuits * _SHORTENINGS:
@@ -195,10 +204,11 @@ class Collider:
 
     def _pursue_stones(self, leads: Sequence[str]) -> None:
         """Goes for arms on the way. What lies behind one cannot always be summarised from an assumed state."""
-        left = _STONES
+        left, deadline = _STONES, self._deadline()
         with self._timed("searching"):
             for lead in leads:
-                if left and self._open and lead not in self.covered and lead not in self._watching:
+                is_wanted = lead not in self.covered and lead not in self._watching
+                if left and is_wanted and self._open and monotonic() < deadline:
                     stone = self._stones.setdefault(lead, Pursuit(branch_target(lead)))
                     searches = stone.searches
                     self._pursuer.pursue(stone)
