@@ -1,8 +1,12 @@
 package droidconc.android.server;
 
+import android.app.ActivityThread;
+import android.app.Application;
 import android.content.pm.ApplicationInfo;
 import android.content.pm.PackageParser;
 import android.content.pm.pkg.FrameworkPackageUserState;
+import android.content.res.Resources;
+import droidconc.android.Hidden;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -26,10 +30,21 @@ public record App(PackageParser.Package manifest) {
   }
 
   public static App parse(Path folder) throws IOException {
+    // Reading a label in bold asks the current application for its font weight. A phone's system server has one.
+    ActivityThread system = Hidden.create(ActivityThread.class);
+    Hidden.set(system, "mInitialApplication", new Application() {
+      @Override
+      public Resources getResources() {
+        return Resources.getSystem();
+      }
+    });
+    Hidden.set(ActivityThread.class, "sCurrentActivityThread", system);
     try {
       return new App(new PackageParser().parsePackage(folder.toFile(), 0));
     } catch (PackageParser.PackageParserException error) {
       throw new IOException("Android cannot install this app: " + error.getMessage(), error);
+    } finally {
+      Hidden.set(ActivityThread.class, "sCurrentActivityThread", null);
     }
   }
 
