@@ -215,6 +215,13 @@ def screen_of(bounds, *children):
     return Screen(bounds, (Window(0, root, True, True, True),), "", "")
 
 
+def test_two_fingers_tap_two_views(user):
+    (x, y), (to_x, to_y) = (user.choices("tap", name)[0].event.widget.bounds.centre for name in ("plain", "listen"))
+    user.fire(Event.of("pair", x=x, y=y, to_x=to_x, to_y=to_y))
+    assert [each.description for each in user.step.screen.widgets if Trait.FOCUSED in each.traits] == ["plain"]
+    assert "android.intent.action.HEADSET_PLUG" in user.step.receivers
+
+
 def test_a_closed_drawer_is_pulled_from_its_edge(user):
     screen = screen_of(Rect(0, 0, 360, 640), ("Drawer", Rect(-280, 0, 0, 640), Trait(0)))
     user.step = type(user.step)(screen=screen)

@@ -28,6 +28,7 @@ FIELD = Locator("android.widget.EditText", "name", "", 0, Rect(0, 100, 200, 140)
 SAMPLES = [
     Event.of("tap", x=1, y=2),
     Event.of("long", x=3, y=4),
+    Event.of("pair", x=3, y=4, to_x=5, to_y=60),
     Event.of("back"),
     Event.of("menu"),
     Event.of("key", key=66),

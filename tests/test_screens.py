@@ -37,6 +37,8 @@ def test_a_label_forbids_its_row_and_its_list_still_scrolls():
     listed = Locator.of(screen.widgets[0], screen)
     assert allows(screen, Event.of("scroll", listed, x=50, y=30, to_x=50, to_y=90))
     assert not allows(screen, Event.of("scroll", listed, x=50, y=30, to_x=50, to_y=32))
+    assert not allows(screen, Event.of("pair", listed, x=50, y=10, to_x=50, to_y=30))
+    assert allows(screen, Event.of("pair", listed, x=50, y=10, to_x=50, to_y=50))
     assert not allows(screen, Event.of("swipe", listed, x=50, y=30, to_x=0, to_y=30))
 
 

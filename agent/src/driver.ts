@@ -9,14 +9,14 @@ import { survey } from "./models/index.js";
 import { app, beginLife, type Mode } from "./run/life.js";
 import { beginThrift, endThrift } from "./run/thrift.js";
 import { nextRecording, type Recording, step } from "./shadow/record.js";
-import { editorAction, key, touch } from "./ui/input.js";
+import { editorAction, key, touch, touches } from "./ui/input.js";
 import { resolveFramework } from "./ui/views.js";
 import { Watcher } from "./watch/watcher.js";
 import { enter } from "./ui/virtual.js";
 import { pick, type } from "./ui/widgets.js";
 
 /** What an event is made of. The controller's `runner/gestures.py` composes them. */
-const INPUTS = { touch, key, editorAction, enter, type, pick };
+const INPUTS = { touch, touches, key, editorAction, enter, type, pick };
 type Action = ["settle", number, boolean?] | ["system", ...string[]] | [keyof typeof INPUTS, ...never[]];
 
 type Command =

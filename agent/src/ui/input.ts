@@ -1,7 +1,8 @@
 /** Injects input at a window's ViewRootImpl, so that it passes through the same stages as a real finger's. */
 
-import { lazy } from "../jni/members.js";
-import type { Thread, Value } from "../jni/thread.js";
+import { jni } from "../jni/functions.js";
+import { lang, lazy } from "../jni/members.js";
+import { Ref, type Thread, type Value } from "../jni/thread.js";
 import { toF } from "../run/numbers.js";
 import { android, frameworkClass, windows } from "./views.js";
 
@@ -39,10 +40,37 @@ export function motion(T: Thread, action: number, x: number, y: number, eighths 
  * gesture goes nowhere.
  */
 export function touch(T: Thread, window: number, action: number, x: number, y: number, eighths = 0): void {
+  deliver(T, window, motion(T, action, x, y, eighths));
+}
+
+const pointers = lazy((T) => {
+  const [event, properties, coords] = ["", "$PointerProperties", "$PointerCoords"].map((name) => frameworkClass(T, `view.MotionEvent${name}`));
+  const array = (name: string) => `[Landroid/view/MotionEvent$Pointer${name};`;
+  return {
+    classes: [properties, coords].map((each) => ({ handle: each.handle, make: each.method("<init>()V") })),
+    id: properties.field("id", "I"),
+    place: ["x", "y", "pressure"].map((name) => coords.field(name, "F")),
+    obtain: event.staticMethod(`obtain(JJII${array("Properties")}${array("Coords")}IIFFIIII)Landroid/view/MotionEvent;`),
+  };
+});
+
+/** The same while several fingers are down, one at each point. */
+export function touches(T: Thread, window: number, action: number, points: [x: number, y: number][]): void {
+  const api = pointers(T);
+  const arrays = api.classes.map(({ handle }) => lang(T).newArray.call(T, new Ref(handle), points.length) as Ref);
+  points.forEach((point, n) => {
+    const parts = api.classes.map(({ make }) => make.construct(T));
+    api.id.set(T, parts[0], n);
+    [...point, 1].forEach((value, axis) => api.place[axis].set(T, parts[1], toF(value)));
+    parts.forEach((part, which) => jni.setObjectElement(T.env, arrays[which].handle, n, part.handle));
+  });
+  deliver(T, window, api.obtain.call(T, ...times(T, action), action, points.length, ...arrays, 0, 0, toF(1), toF(1), 0, 0, TOUCHSCREEN, 0));
+}
+
+function deliver(T: Thread, window: number, event: Value): void {
   const root = windows(T).at(window)?.root;
   if (root === undefined) return;
   const frame = android.frame.get(T, root);
-  const event = motion(T, action, x, y, eighths);
   android.offsetLocation.call(T, event, ...android.rectEdges.slice(0, 2).map((edge) => toF(-(edge.get(T, frame) as number))));
   android.dispatch.call(T, root, event);
 }

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import product
 
 from droidconc.explore.choice import Choice, between, pinned, within
-from droidconc.explore.drags import scrolls, swipes
+from droidconc.explore.drags import pairs, scrolls, swipes
 from droidconc.explore.entrances import Entrances
 from droidconc.explore.entries import entries
 from droidconc.explore.listeners import Listeners
@@ -78,6 +78,8 @@ class _Offer:
             case "long":
                 held = filter(self._takes_long_press, self._regions)
                 yield from (choice for region in held for choice in self._touches(kind, region))
+            case "pair":
+                yield from pairs(screen)
             case "scroll":
                 yield from scrolls(screen)
             case "swipe":

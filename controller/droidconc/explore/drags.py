@@ -1,4 +1,4 @@
-"""The scrolls and swipes that a screen invites."""
+"""The scrolls, swipes and two-finger taps that a screen invites."""
 
 from collections.abc import Iterator
 
@@ -29,6 +29,19 @@ def swipes(screen: Screen, *, activity_listens: bool) -> Iterator[Choice]:
         else:
             for target, stroke in _strokes(widget, visible):
                 yield from _fixed("swipe", screen, target, stroke)
+
+
+def pairs(screen: Screen) -> Iterator[Choice]:
+    """Each row of a RecyclerView takes its own finger, so the app may be asked to open two at once."""
+    for widget, visible in exposed(screen):
+        rows = (row for row in widget.children if Trait.RECYCLER in widget.traits and _is_clickable(row))
+        parts = [part for row in rows if (part := row.bounds.intersect(visible)).area]
+        if len(parts) > 1:
+            yield from _fixed("pair", screen, widget, Rect(*parts[0].centre, *parts[1].centre))
+
+
+def _is_clickable(row: Widget) -> bool:
+    return any(Trait.CLICKABLE in each.traits for each in row.walk())
 
 
 def _strokes(widget: Widget, visible: Rect) -> Iterator[tuple[Widget, Rect]]:

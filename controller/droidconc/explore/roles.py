@@ -26,6 +26,7 @@ PRIORS = {
     "scroll": 0.35,
     "scroll back": 0.06,
     "swipe": 0.15,
+    "pair": 0.12,
     "ime": 0.1,
     "rotate": 0.15,
     "home": 0.08,

@@ -20,7 +20,8 @@ from droidconc.runner.system import Command
 LONG_MS, SWIPE_MS, SCROLL_MS = 700, 100, 1500
 CLEAR = ("KEYCODE_MOVE_END", "KEYCODE_DEL")
 EDITOR_ACTION = "KEYCODE_NUMPAD_ENTER"  # A text field takes it as the soft keyboard's action key.
-BY_HAND = ("set", "date", "time")  # The touches that give a slider or a picker a value differ from device to device.
+# The touches that give a slider or a picker a value differ from device to device, and `input` has only one finger.
+BY_HAND = ("set", "date", "time", "pair")
 _SURELY_CLEARS = 40  # Deletions, beyond the length of what the field is known to hold.
 _NAME = re.compile(r"[\w.$]*", re.ASCII)
 

@@ -28,6 +28,9 @@ def _sentence(event: Event) -> str:
             return f"Tap {_subject(event)}."
         case "long":
             return f"Touch and hold {_subject(event)}."
+        case "pair":
+            second = f"({event.number('to_x')}, {event.number('to_y')})"
+            return f"With two fingers at once, tap {_subject(event)} and at {second}."
         case "swipe" | "scroll":
             dx, dy = (event.number(f"to_{axis}") - event.number(axis) for axis in "xy")
             direction = ("right" if dx > 0 else "left") if abs(dx) > abs(dy) else "down" if dy > 0 else "up"

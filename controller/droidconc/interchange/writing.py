@@ -100,7 +100,7 @@ def caveats(trace: Trace) -> list[str]:
         elif event.kind == "text" and not event.text("text").isascii():
             found.append(f"event {number}: Android's `input text` types only ASCII")
         elif event.kind in shell_out.BY_HAND:
-            found.append(f"event {number}: no command sets a slider or a picker, so the script leaves that to you")
+            found.append(f"event {number}: no command works a slider, a picker or two fingers, so that is left to you")
         elif event.kind == "broadcast" and event.text("action").startswith("android."):
             found.append(f"event {number}: only an emulator or root can send most of the system's broadcasts")
     return found

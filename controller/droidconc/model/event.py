@@ -16,6 +16,7 @@ SYSTEM_KEYS = (26, 187, 223, 224)  # Those that the system keeps from apps: powe
 PARAMETERS: dict[str, dict[str, type]] = {
     "tap": {"x": int, "y": int},
     "long": {"x": int, "y": int},
+    "pair": {"x": int, "y": int, "to_x": int, "to_y": int},  # A tap with two fingers.
     "back": {},
     "menu": {},
     "key": {"key": int},

@@ -10,6 +10,7 @@ Action = tuple[object, ...]
 
 SETTLE_MS = 500  # The pause after each event: enough for clicks, transitions and short delays, as for a brisk user.
 _DOWN, _UP, _MOVE = 0, 1, 2
+_SECOND_DOWN, _SECOND_UP = 0x105, 0x106
 _HELD_MS = {"tap": 10, "long": 700}
 # Eighths of a stroke. The first move is short, since a scroller spends it on deciding that this is no tap.
 _STROKE = (1, 3, 6, 8)
@@ -22,6 +23,8 @@ def actions(event: Event, screen: Screen, manifest: Manifest) -> list[Action]:
         return [action for command in commands(event, manifest) for action in (("system", *command), settle)]
     if event.kind in ("scroll", "swipe"):
         return [*_drag(event, screen), settle]
+    if event.kind == "pair":
+        return [*_pair(event, screen), settle]
     if event.kind == "ime":
         return [*_editor_action(event, screen), settle]
     if event.kind == "wait":
@@ -41,6 +44,15 @@ def _press(event: Event, screen: Screen, held_ms: int) -> list[Action]:
     if (window := screen.window_at(x, y)) is None:
         return []
     return [("touch", window.index, _DOWN, x, y), ("settle", held_ms), ("touch", window.index, _UP, x, y)]
+
+
+def _pair(event: Event, screen: Screen) -> list[Action]:
+    """The second finger comes down after the first, and both lift within one frame."""
+    if not (press := _press(event, screen, _HELD_MS["tap"])):
+        return []
+    down, hold, up = press
+    points = [[event.number(prefix + axis) for axis in "xy"] for prefix in ("", "to_")]
+    return [down, ("touches", down[1], _SECOND_DOWN, points), hold, ("touches", down[1], _SECOND_UP, points), up]
 
 
 def _drag(event: Event, screen: Screen) -> list[Action]:

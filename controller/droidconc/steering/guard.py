@@ -47,6 +47,8 @@ class Guard:
         def is_avoided(x: str, y: str) -> bool:
             return any(rect.contains(event.number(x), event.number(y)) for rect in avoided.rects)
 
+        if event.kind == "pair":
+            return not (is_avoided("x", "y") or is_avoided("to_x", "to_y"))
         return not is_avoided("x", "y") or (_scrolls_past(event, screen, avoided) and not is_avoided("to_x", "to_y"))
 
     def _avoided_on(self, screen: Screen) -> _Avoided:
