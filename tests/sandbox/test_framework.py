@@ -63,6 +63,12 @@ def test_scenario(phone, scenario):
     assert journal == JOURNALS[scenario].split(";")
 
 
+def test_a_registry_of_the_framework_forgets_the_last_life(phone):
+    phone.run("chooser")
+    phone.restart()
+    assert phone.run("chooser") == ["true"]
+
+
 def test_back_pops_the_stack_and_then_leaves_the_app(phone):
     phone.run("open")
     assert phone.activity == "Page$Plain"

@@ -21,7 +21,7 @@ final class ProcessState {
   }
 
   void mark(ClassNode node) {
-    if (!listed.contains(node.name) && !isTied(node)) {
+    if (!listed.contains(node.name) && !isTied(node) && !keepsContexts(node)) {
       return;
     }
     MethodNode initialiser = node.methods.stream().filter(method -> method.name.equals("<clinit>")).findFirst().orElse(null);
@@ -38,6 +38,12 @@ final class ProcessState {
             new MethodInsnNode(INVOKESTATIC, "droidconc/android/Statics", "save", "(Ljava/lang/Class;)V"));
       }
     }
+  }
+
+  /** Whether it has a registry of its own instances, each of which holds a context. */
+  private static boolean keepsContexts(ClassNode node) {
+    return node.fields.stream().anyMatch(field -> field.desc.equals("Landroid/content/Context;")) && node.fields.stream()
+        .anyMatch(field -> (field.access & ACC_STATIC) != 0 && String.valueOf(field.signature).contains("L" + node.name + ";"));
   }
 
   private static boolean isTied(ClassNode node) {
