@@ -9,6 +9,7 @@ from droidconc.results.faults import Faults, environment_cause
 
 CAUSES = {
     "native": "no native library",
+    "overload": "no native library",
     "lens": "no camera",
     "effect": "no codec or sound effect",
     "searchable": "no answer to ISearchManager.getSearchableInfo",

@@ -48,6 +48,7 @@ JOURNALS = {
     "process": "fixture.platform;true false",
     "weekday": "Thursday c",
     "job": "one;two;left 0",
+    "counter": "0;1;1 0",
 }
 
 

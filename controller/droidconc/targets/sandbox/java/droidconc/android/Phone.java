@@ -1,6 +1,7 @@
 package droidconc.android;
 
 import android.content.Intent;
+import droidconc.android.libraries.SharedCounters;
 import droidconc.android.patches.Frames;
 import droidconc.android.patches.Players;
 import droidconc.android.patches.Surfaces;
@@ -100,6 +101,7 @@ public final class Phone implements Device {
     Leftovers.release();
     Players.reset();
     Surfaces.reset();
+    SharedCounters.reset();
     storage.reset();
     process = new AppProcess(app, loader);
     server = new SystemServer(app, process);

@@ -120,14 +120,17 @@ final class ClassTranslator {
   }
 
   private void writeMethod(DexBackedMethod method, boolean oversized) {
+    Class<?> standIn = Natives.standIn(program, method);
     MethodVisitor visitor = out.visitMethod(
-        method.getAccessFlags() & MEMBER_FLAGS,
+        method.getAccessFlags() & (standIn == null ? MEMBER_FLAGS : MEMBER_FLAGS & ~ACC_NATIVE),
         method.getName(),
         Names.descriptor(method),
         Annotations.signature(method.getAnnotations()),
         Annotations.exceptions(method));
     Annotations.copy(def, method, visitor);
-    if (method.getImplementation() != null) {
+    if (standIn != null) {
+      Natives.forward(method, standIn, visitor);
+    } else if (method.getImplementation() != null) {
       new MethodTranslator(this, new Code(method, source.methodId(method)), visitor).write(oversized);
     }
   }

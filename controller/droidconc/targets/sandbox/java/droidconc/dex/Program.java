@@ -114,7 +114,7 @@ final class Program {
     }
   }
 
-  private Optional<Class<?>> libraryClass(String type) {
+  Optional<Class<?>> libraryClass(String type) {
     Optional<Class<?>> known = library.get(type);
     if (known == null) {
       try {
