@@ -10,6 +10,8 @@ from droidconc.results.faults import Faults, environment_cause
 CAUSES = {
     "native": "no native library",
     "overload": "no native library",
+    "extension": "no SQLite extension",
+    "typo": None,
     "lens": "no camera",
     "effect": "no codec or sound effect",
     "searchable": "no answer to ISearchManager.getSearchableInfo",

@@ -49,6 +49,9 @@ JOURNALS = {
     "weekday": "Thursday c",
     "job": "one;two;left 0",
     "counter": "0;1;1 0",
+    "transaction": "false;true",
+    "rows": "value;1 7 '7';2 2 '2.5';3 12 '12 eggs';4 0 'a';5 0 '';Error code: 21, message: no row;"
+    "Error code: 2067, message: UNIQUE constraint failed: things.value;false",
 }
 
 

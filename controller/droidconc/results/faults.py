@@ -43,6 +43,8 @@ _IN_THE_SANDBOX = {
     ),
     "no web engine": _from(r"android\.webkit\.WebView(?:Factory)?\."),
     "no PDF engine": _from(r"android\.(?:graphics|print)\.pdf\."),
+    # Room's bundled SQLite has more of them than the framework's, which stands in for it.
+    "no SQLite extension": _from(r"droidconc\.android\.libraries\.Sql", exception=r".*: no such (?:module|function):"),
     "no RenderScript": _from(r"android\.renderscript\."),
     "no answer from a system service": _from(
         r"android\.[\w.]+(?:Manager|Adapter)\.", r"com\.android\.\S+ResultReceiver\.", exception="ANR: .* cannot happen"

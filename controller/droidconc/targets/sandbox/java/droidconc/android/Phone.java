@@ -2,6 +2,7 @@ package droidconc.android;
 
 import android.content.Intent;
 import droidconc.android.libraries.SharedCounters;
+import droidconc.android.libraries.SqlConnections;
 import droidconc.android.patches.Frames;
 import droidconc.android.patches.Players;
 import droidconc.android.patches.Surfaces;
@@ -102,6 +103,7 @@ public final class Phone implements Device {
     Players.reset();
     Surfaces.reset();
     SharedCounters.reset();
+    SqlConnections.reset();
     storage.reset();
     process = new AppProcess(app, loader);
     server = new SystemServer(app, process);

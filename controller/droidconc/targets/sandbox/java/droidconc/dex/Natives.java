@@ -15,7 +15,10 @@ import org.objectweb.asm.Type;
  */
 final class Natives {
   private static final Map<String, String> STAND_INS = Map.of(
-      "Landroidx/datastore/core/NativeSharedCounter;", "SharedCounters");
+      "Landroidx/datastore/core/NativeSharedCounter;", "SharedCounters",
+      "Landroidx/sqlite/driver/bundled/BundledSQLiteDriverKt;", "SqlConnections",
+      "Landroidx/sqlite/driver/bundled/BundledSQLiteConnectionKt;", "SqlConnections",
+      "Landroidx/sqlite/driver/bundled/BundledSQLiteStatementKt;", "SqlStatements");
 
   private Natives() {}
 
