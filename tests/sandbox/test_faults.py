@@ -68,6 +68,7 @@ def test_a_recursion_is_one_crash_wherever_it_ends():
     [
         ("java.lang.UnsatisfiedLinkError: x", "no native library"),
         ("a.Resources$NotFoundException: Font resource ID #0x7f01 could not be retrieved.", "no downloadable fonts"),
+        ("a.b: 17: API: LocationServices.API is not available on this device.", "no Google Play services"),
         ("java.lang.NoClassDefFoundError: com/google/android/maps/MapActivity", "a part of Android is missing"),
         ("java.lang.reflect.InaccessibleObjectException: Unable to make field", "a part of Android is missing"),
         ("java.lang.NoClassDefFoundError: org/shop/android/Cart", None),

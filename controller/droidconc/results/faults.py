@@ -35,6 +35,7 @@ _IN_THE_SANDBOX = {
     "no Google Play services": _thrown(
         r"com\.google\.android\.gms\.[\w.$]*(?:NotAvailable|Repairable|Api|Loading)Exception",
         r".*(?:CameraUpdateFactory|IBitmapDescriptorFactory) is not initialized",
+        r".*: API: \S+ is not available on this device",  # A minifier renames the exception.
     ),
     "no downloadable fonts": r"NotFoundException: Font resource ID \S+ could not be retrieved",
     "no camera": _from(r"android\.hardware\.(?:Camera|camera2)\b"),
