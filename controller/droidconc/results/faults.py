@@ -21,7 +21,10 @@ def _from(*classes: str, exception: str = r"\S+") -> str:
     return rf"^(?:Caused by: )?{exception}.*\n(?:\tat java\..*\n)*\tat (?:{'|'.join(classes)})(?s:(?!.*^Caused by: ))"
 
 
-_SLIPS = r"java\.\w+\.(?:NullPointerException(?:$|: Could not find object)|(?:ClassCast|UnsupportedOperation|ConcurrentModification)Exception)"
+_SLIPS = (
+    r"java\.\w+\.(?:NullPointerException(?:$|: Could not find object)"
+    r"|(?:ClassCast|UnsupportedOperation|ConcurrentModification)Exception)"
+)
 _PLATFORM = r"(?:java|javax|android|dalvik|libcore|sun|com.android|com.google.android.maps|org.apache.http)[./]"
 
 # Causes, and the patterns of their stack traces. The first that fits counts.
