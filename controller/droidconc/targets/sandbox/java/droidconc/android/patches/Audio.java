@@ -49,6 +49,11 @@ public final class Audio {
     return 1;
   }
 
+  @Replaces("android.media.audiofx.Visualizer")
+  public static int[] getCaptureSizeRange() {
+    return new int[] {128, 1024};
+  }
+
   @Replaces("android.media.audiopolicy.AudioProductStrategy")
   public static List<?> getAudioProductStrategies() {
     return new ArrayList<>();

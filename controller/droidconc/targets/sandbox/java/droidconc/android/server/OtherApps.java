@@ -6,15 +6,20 @@ import android.content.ContentResolver;
 import android.content.Intent;
 import android.content.pm.ActivityInfo;
 import android.content.pm.ApplicationInfo;
+import android.content.res.Resources;
 import android.graphics.Bitmap;
 import android.graphics.Color;
+import android.graphics.drawable.BitmapDrawable;
+import android.graphics.drawable.Drawable;
 import android.media.RingtoneManager;
 import android.net.Uri;
+import android.os.Bundle;
 import android.provider.MediaStore;
 import android.provider.Settings;
 import android.speech.RecognizerIntent;
 import droidconc.android.providers.Documents;
 import droidconc.android.providers.Samples;
+import droidconc.link.Replaces;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -22,7 +27,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The rest of the device's apps, as one that opens any implicit intent, and returns at once. */
-final class OtherApps {
+public final class OtherApps {
   static final String NAME = "com.android.other";
 
   private OtherApps() {}
@@ -54,6 +59,7 @@ final class OtherApps {
     info.packageName = NAME;
     info.name = NAME + ".Main";
     info.exported = true;
+    info.metaData = Bundle.forPair(RecognizerIntent.DETAILS_META_DATA, NAME + ".Details");
     return info;
   }
 
@@ -101,6 +107,11 @@ final class OtherApps {
     } catch (IOException | IllegalArgumentException unwritable) {
       return null;
     }
+  }
+
+  @Replaces({"android.app.WallpaperManager#getDrawable", "android.app.WallpaperManager#getFastDrawable"})
+  public static Drawable wallpaper() {
+    return new BitmapDrawable(Resources.getSystem(), picture(360));
   }
 
   private static Bitmap picture(int width) {
