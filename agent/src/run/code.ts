@@ -53,6 +53,7 @@ export class Code {
     if (this.unsupported !== undefined) step.opaque.add(`${this.owner}->${this.signature}: ${this.unsupported}`);
     else if (this.isRestless) step.opaque.add(`${this.owner}->${this.signature}: drawing or animation`);
     else if (T.depth >= MAX_DEPTH) step.opaque.add("depth budget");
+    else if (step.isFull) step.opaque.add("constraint budget");
     else if (step.spent++ >= BUDGET) step.opaque.add("instruction budget");
     else if (this.isBusy || (this.busySteps >= HABIT && T.depth > 0 && maySkimp)) step.opaque.add(`${this.owner}->${this.signature}: its share of the instruction budget`);
     else return true;

@@ -50,8 +50,13 @@ export class Recording {
     // A person reads these, and has no use for a routine check, or for a loop's every round, unless an input has a say.
     if (!condition.tainted && app.watcher && (this.decided.has(arm) || arm.endsWith(" ok"))) return;
     this.decided.add(arm);
-    if (this.decisions.length < MAX_DECISIONS) this.decisions.push([arm, condition]);
-    else this.opaque.add("constraint budget");
+    if (this.isFull) this.opaque.add("constraint budget");
+    else this.decisions.push([arm, condition]);
+  }
+
+  /** Once no more decisions are kept, there is nothing to be had from shadowing further calls. */
+  get isFull(): boolean {
+    return this.decisions.length >= MAX_DECISIONS;
   }
 
   /** A description that no other run has, unless it came the same way. */
