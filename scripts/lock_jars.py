@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from jgo.maven import MavenContext
 
-from droidconc.dex.archives import sha256_of
+from droidconc.cache import sha256_of
 from droidconc.targets.sandbox import jars
 from scripts import ROOT
 from scripts.build import tools

@@ -2,6 +2,7 @@
 
 import errno
 import fcntl
+import hashlib
 import os
 import shutil
 from collections.abc import Callable
@@ -17,6 +18,11 @@ _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 def cache_folder() -> Path:
     """DROIDCONC_CACHE, or the platform's usual place. It may not exist yet."""
     return Path(os.environ.get("DROIDCONC_CACHE") or platformdirs.user_cache_dir("droidconc")).absolute()
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def cached(name: str, make: Callable[[Path], Path]) -> Path:

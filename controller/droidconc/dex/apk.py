@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import count, takewhile
 from pathlib import Path
 
-from droidconc.dex.archives import MEBIBYTE, check_size, open_archive, read_manifest, sha256_of
+from droidconc.cache import sha256_of
+from droidconc.dex.archives import MEBIBYTE, check_size, open_archive, read_manifest
 from droidconc.dex.manifest import Manifest
 from droidconc.dex.names import descriptor_of
 from droidconc.dex.program import Program

@@ -1,6 +1,5 @@
 """Reads ZIP archives, turning each way in which they fail into one line."""
 
-import hashlib
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -42,11 +41,6 @@ def read_manifest(path: Path) -> Manifest:
             return parse_manifest(archive.read(MANIFEST))
         except ValueError as error:
             raise InputError(f"{path} has a damaged {MANIFEST}: {error}") from error
-
-
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _why_no_archive(path: Path) -> str:

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path, PurePath
 from zipfile import ZipFile
 
-from droidconc.cache import cached
-from droidconc.dex.archives import MANIFEST, MEBIBYTE, check_size, open_archive, read_manifest, sha256_of
+from droidconc.cache import cached, sha256_of
+from droidconc.dex.archives import MANIFEST, MEBIBYTE, check_size, open_archive, read_manifest
 from droidconc.dex.manifest import Manifest
 from droidconc.errors import InputError
 

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from droidconc.cache import cached
+from droidconc.cache import cached, sha256_of
 from droidconc.dex.apk import Apk
-from droidconc.dex.archives import sha256_of
 from droidconc.errors import InputError, TargetError, closest, did_you_mean
 from droidconc.targets.device.keeper import Keeper
 from droidconc.targets.device.phone import Phone

@@ -10,8 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from droidconc.cache import cache_folder, cached
-from droidconc.dex.archives import sha256_of
+from droidconc.cache import cache_folder, cached, sha256_of
 from droidconc.errors import TargetError
 
 LOCK = Path(__file__).with_name("jars.lock")
