@@ -105,7 +105,8 @@ def test_no_text_becomes_markup(browser, run):
     def spoilt(value):
         if isinstance(value, dict):
             return {
-                key: each if key in ("kind", "pictures", "picture") else spoilt(each) for key, each in value.items()
+                key: each if key in ("kind", "trace", "pictures", "picture") else spoilt(each)
+                for key, each in value.items()
             }
         if isinstance(value, list):
             return [*map(spoilt, value)]
