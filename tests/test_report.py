@@ -137,7 +137,7 @@ def cases(path):
 def test_junit_fails_for_a_crash_and_for_a_run_that_was_killed(run):
     assert f"Report: {run}/report.html" in droidconc("report", run).stdout
     assert cases(run / "junit.xml") == {" in ".join(CRASH): ["failure"], "contest": []}
-    edit(run / "summary.json", stopped="running")
+    edit(run / "summary.json", stopped="running", crashes=[])
     shutil.rmtree(run / "crashes")
     api.report([run])
     assert cases(run / "junit.xml") == {"no crash": [], "contest": ["error"]}
@@ -147,7 +147,8 @@ def test_junit_fails_for_a_crash_and_for_a_run_that_was_killed(run):
 def lesser(run, tmp_path):
     """A run that has only the first test."""
     other = shutil.copytree(run, tmp_path / "lesser", ignore=shutil.ignore_patterns("crashes", "[2-9].json"))
-    edit(other / "summary.json", branches={"total": 8, "covered": []})
+    first = api.load(run).summary["tests"][:1]
+    edit(other / "summary.json", branches={"total": 8, "covered": []}, crashes=[], tests=first)
     return other
 
 
