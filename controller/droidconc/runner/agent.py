@@ -1,5 +1,6 @@
 """The controller's end of the connection to the agent. The other end is `agent/src/controller.ts`."""
 
+import atexit
 import queue
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -16,6 +17,9 @@ from droidconc.errors import TargetError
 from droidconc.model.patterns import translate
 
 Report = dict[str, Any]
+
+# Frida's thread would otherwise tell of the app's end while Python is being torn down, which crashes it.
+atexit.register(frida.shutdown)
 
 
 class AgentLostError(Exception):

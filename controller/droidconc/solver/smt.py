@@ -18,6 +18,8 @@ _NEAREST = z3.RNE()
 _NAME = z3.StringSort()
 _IS_A = z3.Function("isa", _NAME, _NAME, z3.BoolSort())
 
+z3.set_param("ctrl_c", False)  # Z3 would take a Ctrl-C that comes while it works, and the run would go on.
+
 
 def check(
     constraints: Iterable[Expr], timeout_ms: int, translation: Translation | None = None
