@@ -23,6 +23,12 @@ def test_default_explore_passes_every_guard(build_apk, tmp_path, r8):
     assert missed == []
 
 
+def test_keys_that_are_collected_before_they_are_checked_are_found(build_apk, tmp_path):
+    options = ("--events", 700, "--kinds", "tap", "--no-minimize", "--out", tmp_path)
+    branches = summary_of("explore", build_apk("locks"), *options)["branches"]
+    assert len(branches["covered"]) == branches["total"]
+
+
 def screen(model, activity, *labels):
     actions = [Action(Family(activity, "back" if label == "back" else "tap", ""), "", label) for label in labels]
     return model.state_of(Place(activity, False, "", frozenset(map(hash, labels))), actions), *actions

@@ -172,3 +172,9 @@ def test_a_pattern_that_backtracks_without_end_is_no_trouble():
 @pytest.mark.parametrize("regex", [r"(a)\1", r"[a-z&&[^b]]", r"(?<=a)b", r"\bword", r"\p{Sc}", "a++", "(", "(?m)^a"])
 def test_a_pattern_that_it_cannot_solve_is_refused(regex):
     assert translate(regex) is None
+
+
+def test_a_hash_is_met_by_the_word_that_comes_with_it():
+    word = "a case label that is long"
+    wanted = compare("eq", op("hash", "I", op("lower", "S", S), "help", word), evaluate(op("hash", "I", word), {}))
+    assert Solver().solve([], [wanted], {S: "x"}) == {S: word}

@@ -1,5 +1,7 @@
 """Restarts: each is fresh, repeats the last, and recovers from whatever ended it."""
 
+from pathlib import Path
+
 import pytest
 
 
@@ -29,3 +31,13 @@ def test_a_failure_costs_one_restart(phone, scenario, kind):
     assert "fixture.platform.Scenarios" in phone.step.crash.stack
     phone.restart()
     assert phone.run("count") == ["1 1 1 1 1"]
+
+
+def test_a_worn_process_is_replaced_at_a_restart(phone, monkeypatch):
+    first, worn = phone.run("chance"), phone.runner.target._pid
+    with monkeypatch.context() as patch:
+        patch.setattr("droidconc.targets.sandbox.target.WORN_SECONDS", 0)
+        patch.setattr("droidconc.targets.sandbox.target.WORN_BYTES", 1 << 20)
+        phone.restart()
+    assert phone.run("chance") == first
+    assert not Path(f"/proc/{worn}").exists()

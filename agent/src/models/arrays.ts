@@ -2,6 +2,7 @@
 
 import { Ref, type Thread, type Value } from "../jni/thread.js";
 import { arrayLength, getElement, markElement } from "../run/arrays.js";
+import { app } from "../run/life.js";
 import { identify } from "../shadow/objects.js";
 import { apply, constant, contentShadow, type Shadow, sortOf, type Term, truth } from "../shadow/terms.js";
 import { type Call, type Model, type Models } from "./model.js";
@@ -70,7 +71,7 @@ const fill: Model = {
 
 const equals: Model = {
   after(call) {
-    if (call.args.length !== 2 || !/^\[[ZBCSIJ]$/.test(call.type(0)) || !hasShadows(call)) return null;
+    if (call.args.length !== 2 || !/^\[[ZBCSIJ]$/.test(call.type(0)) || !(app.mode === "state" || hasShadows(call))) return null;
     const [a, b] = [0, 1].map((n) => termsIn(call, n, MAX_COMPARED));
     if (a === null || b === null) return null;
     const [left, right] = call.args.map((array) => ((length) => call.T.shadow ?? int(length))(arrayLength(call.T, array, null)));

@@ -4,6 +4,7 @@ import { Ref, type Thread, type Value } from "../jni/thread.js";
 import { arrayLength, getElement } from "../run/arrays.js";
 import { checkIndex } from "../run/checks.js";
 import { BOXED, classOf, isSubtype } from "../run/classes.js";
+import { app } from "../run/life.js";
 import { contentOf, identify, type Obj } from "../shadow/objects.js";
 import { step } from "../shadow/record.js";
 import { apply, compare, contentShadow, type Shadow, type Term, truth } from "../shadow/terms.js";
@@ -11,6 +12,7 @@ import { follow, hold, shareHolder } from "./following.js";
 import { boxTerm, type Call, each, invoke, type Methods, type Model, type Models } from "./model.js";
 import { extreme } from "./numbers.js";
 import { isString, labelled, partOf, type Place } from "./places.js";
+import { listsEqual, respell } from "./sequences.js";
 import { equal, int, plus, string } from "./text.js";
 
 const OBJECT = "Ljava/lang/Object;";
@@ -64,7 +66,9 @@ function resizes(then?: (call: Call, result: Value, size: number) => Shadow | vo
       if (!place.live && !call.symbolic && !tainted.has(identify(T, self))) return null;
       const before = sizeOf(T, self);
       const old = resets ? null : place.read(T, "I", before);
+      const respelt = respell(T, self);
       return (result) => {
+        respelt?.();
         const now = sizeOf(T, self);
         if (resets || now !== before) place.write(T, "I", now, old && plus(old, int(now - before)), before);
         return then?.(call, result, before) ?? null;
@@ -163,8 +167,10 @@ const lookUp: Model = {
   after(call, value) {
     const obj = identify(call.T, call.self);
     chooseKey(call);
-    const key = tainted.has(obj) ? keyOf(call) : null;
-    return key === null ? follow(call.T, OBJECT, value, call.self) : element(call.T, partOf(obj, key, false), value, call.self);
+    // A map of counts is a part of the app's state.
+    const isCount = app.mode === "state" && !obj.fresh && value instanceof Ref && classOf(call.T, value).descriptor === "Ljava/lang/Integer;";
+    const key = isCount || tainted.has(obj) ? keyOf(call) : null;
+    return key === null ? follow(call.T, OBJECT, value, call.self) : element(call.T, partOf(obj, key, isCount), value, call.self);
   },
 };
 
@@ -262,6 +268,7 @@ export const collections: Models = {
     [`remove(I)${OBJECT}`]: indexed(removeAt),
     indexOf: { after: (call) => ((tests) => tests && position(tests))(comparisons(call, () => call.self)) },
     "iterator()Ljava/util/Iterator;": iterator,
+    equals: listsEqual,
   },
   "java.util.Collection": {
     ...sized,

@@ -1,4 +1,4 @@
-/** Calendars and Dates, whose fields from the year to the minute have terms. */
+/** Calendars, Dates and LocalDates, whose fields from the year to the minute have terms. */
 
 import { STRING } from "../jni/members.js";
 import type { Ref, Thread, Value } from "../jni/thread.js";
@@ -99,11 +99,11 @@ function parse(call: Call, date: Value): null {
   return null;
 }
 
-function compares(result: (a: Term, b: Term) => Term): Model {
+function compares(result: (a: Term, b: Term) => Term, measure = timeOf): Model {
   return {
     after({ T, args: [a, b] }) {
       const isAlike = b !== 0 && classOf(T, a as Ref) === classOf(T, b as Ref);
-      return isAlike && (hasTerms(T, a) || hasTerms(T, b)) ? result(timeOf(T, a), timeOf(T, b)) : null;
+      return isAlike && (hasTerms(T, a) || hasTerms(T, b)) ? result(measure(T, a), measure(T, b)) : null;
     },
   };
 }
@@ -117,7 +117,44 @@ const moments: Methods = {
   clone: toResult,
 };
 
+/** A LocalDate's months count from 1. */
+const GETTERS = ["getYear", "getMonthValue", "getDayOfMonth"];
+
+function localDays(T: Thread, date: Value): Term {
+  const [year, month, day] = GETTERS.map((getter, n) => {
+    const value = invoke(T, date, `${getter}()I`) as number;
+    return placeOf(T, date, FIELDS[n]).read(T, "I", value) ?? int(value);
+  });
+  return daysOf([year, by("sub", month, 1), day]);
+}
+
+function makeLocal(T: Thread, date: Value, shadows: Shadow[]): null {
+  GETTERS.forEach((getter, n) => placeOf(T, date, FIELDS[n]).write(T, "I", invoke(T, date, `${getter}()I`), shadows[n]));
+  return null;
+}
+
+const isIso = (call: Call) => call.shadow(0) !== null && hasForm(call.T, call.text(0), call.T.text(call.args[0]), FORMS.slice(0, 3).join("-"));
+
+const comparesLocal = (op: string) => compares((a, b) => truth(apply(op, "Z", a, b)), localDays);
+
+const localDate: Methods = {
+  "of(III)Ljava/time/LocalDate;": { after: (call, date) => (call.symbolic ? makeLocal(call.T, date, call.shadows) : null) },
+  "parse(Ljava/lang/CharSequence;)Ljava/time/LocalDate;": {
+    after(call, date) {
+      const part = (from: number, to: number) => apply("whole", "I", slice(call.text(0), int(from), int(to)));
+      return isIso(call) ? makeLocal(call.T, date, [part(0, 4), part(5, 7), part(8, 10)]) : null;
+    },
+    threw: (call) => void isIso(call),
+  },
+  ...Object.fromEntries(GETTERS.map((getter, n): [string, Model] => [getter, { after: ({ T, self }, value) => placeOf(T, self, FIELDS[n]).read(T, "I", value) }])),
+  toEpochDay: { after: ({ T, self }) => (hasTerms(T, self) ? apply("cast", "J", localDays(T, self)) : null) },
+  isBefore: comparesLocal("lt"),
+  isAfter: comparesLocal("gt"),
+  ...each("isEqual equals", comparesLocal("eq")),
+};
+
 export const dates: Models = {
+  "java.time.LocalDate": localDate,
   "java.util.GregorianCalendar": each("<init>(III)V <init>(IIIII)V <init>(IIIIII)V", set),
   "java.util.Calendar": { ...moments, set, get, getTimeInMillis: time, getTime: toResult, setTime: copy((call) => call.args[1], (call) => call.self) },
   "java.util.Date": { ...moments, getTime: time },

@@ -8,6 +8,7 @@ import { arrays } from "./arrays.js";
 import { builders } from "./builders.js";
 import { characters } from "./characters.js";
 import { collections } from "./collections.js";
+import { colours } from "./colours.js";
 import { comparisons } from "./comparisons.js";
 import { dates } from "./dates.js";
 import { decimals } from "./decimals.js";
@@ -30,8 +31,8 @@ import { threads } from "./threads.js";
 import { listeners, surveyWidget, widgets } from "./widgets.js";
 
 const TABLES: Models[] = [
-  arrays, builders, characters, collections, comparisons, dates, decimals, formats, geometry, input, media, messages, numbers,
-  parsing, parts, patterns, preferences, stores, streams, strings, threads, widgets,
+  arrays, builders, characters, collections, colours, comparisons, dates, decimals, formats, geometry, input, media, messages,
+  numbers, parsing, parts, patterns, preferences, stores, streams, strings, threads, widgets,
 ];
 
 /** The shadows of a hooked method's receiver and arguments. */

@@ -21,9 +21,11 @@ const binary = (op: string) => computes((call) => (call.type(0) === call.type(1)
 const scaled = (factor: number) => computes((call) => apply("mul", "D", call.term(0), constant("D", toD(factor))));
 
 const math: Record<string, Model> = {
-  ...Object.fromEntries("abs floor ceil sqrt cbrt exp log log10 sin cos tan atan".split(" ").map((op) => [op, unary(op)])),
+  ...Object.fromEntries("abs floor ceil sqrt cbrt exp log log10 sin cos tan asin acos atan".split(" ").map((op) => [op, unary(op)])),
   toRadians: scaled(Math.PI / 180),
   toDegrees: scaled(180 / Math.PI),
+  atan2: binary("atan2"),
+  hypot: binary("hypot"),
   addExact: binary("add"),
   subtractExact: binary("sub"),
   multiplyExact: binary("mul"),

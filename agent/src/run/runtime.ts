@@ -84,6 +84,8 @@ export const runtime = {
   constant,
   same,
   test,
+  /** Adds to a string's hash the texts that are worth trying for it. */
+  suggest: (hash: Shadow, texts: string[]) => hash && apply("hash", "I", hash.args[0], ...texts.map((text) => constant("S", text))),
   noneOf: (shadow: Term, keys: number[]) => apply("all", "Z", ...keys.map((key) => compare("ne", shadow, key))),
   branch(arm: string, condition: Shadow): void {
     step.arms.add(arm);

@@ -17,6 +17,7 @@ from droidconc.dex.names import is_wide
 from droidconc.dex.reader import Access, Method, TryBlock
 from droidconc.dex.scope import MARK, Scope
 from droidconc.model.expr import OPPOSITES
+from droidconc.model.text import hash_of
 
 _SYMBOLS = {"eq": "===", "ne": "!==", "lt": "<", "ge": ">=", "gt": ">", "le": "<="}
 _BY_CONTENT = re.compile("Ljava/lang/(String|Boolean|Byte|Character|Short|Integer|Long|Float|Double);")
@@ -250,8 +251,18 @@ class _Compiler:
         values, shadows = (",".join(f"{letter}{n}" for n in registers) for letter in "vs")
         dispatch = {"interface": "virtual", "super": "direct"}.get(kind, kind)
         call = f"r={self.link('call', dispatch, start, str(ref))}.invoke(T,[{values}],[{shadows}]);rs=T.shadow;"
+        if (ref.owner, ref.signature) == ("Ljava/lang/String;", "hashCode()I"):
+            return f"{call}rs=R.suggest(rs,{json.dumps(self.case_labels())});"
         # The shadow of a String or a box is its content, which its constructor decides.
         return call + (f"s{registers[0]}=rs;" if ref.name == "<init>" and _BY_CONTENT.match(ref.owner) else "")
+
+    def case_labels(self) -> list[str]:
+        """A switch on strings goes by their hashes first, and a solver is slow to find a text for one."""
+        instructions = self.code.instructions
+        numbers = {key for each in instructions for key, _ in each.cases}
+        numbers.update(each.operand for each in instructions if each.name == "const")
+        strings = (self.dex.string(each.operand) for each in instructions if each.name == "const-string")
+        return [text for text in dict.fromkeys(strings) if hash_of(text) in numbers]
 
 
 def _packed(registers: Sequence[int], types: Sequence[str]) -> list[int]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from droidconc.explore.choices import Choice
 from droidconc.model.event import ANYWHERE, Event
 from droidconc.model.place import Place
-from droidconc.model.screen import Screen, Trait, Widget
+from droidconc.model.screen import BLANK, Screen, Trait, Widget
 from droidconc.model.step import Step
 
 _ACTS = Trait.CLICKABLE | Trait.LONG_CLICKABLE | Trait.CUSTOM_TOUCH | Trait.SLIDER | Trait.LIST
@@ -40,12 +40,14 @@ def actions_on(step: Step, choices: list[Choice], page: Place) -> dict[Action, C
     window = _window_of(step.screen)
     found: dict[Action, Choice] = {}
     for choice in choices:
-        widget, label = _subject(choice.event, step.screen)
-        action = Action(Family(step.activity, choice.event.kind, widget), window, label)
         if choice.event.kind in ANYWHERE:
-            action = Action(Family("", choice.event.kind, label), "", "")
-        elif choice.event.kind in _OF_THE_PAGE and not window:
-            action = action._replace(label=f"{label} {sum(page.features):x}")
+            action = _from_anywhere(choice.event)
+            label = action.family.widget
+        else:
+            widget, label = _subject(choice.event, step.screen)
+            action = Action(Family(step.activity, choice.event.kind, widget), window, label)
+            if choice.event.kind in _OF_THE_PAGE and not window:
+                action = action._replace(label=f"{label} {sum(page.features):x}")
         twins = 1
         while action in found:
             twins += 1
@@ -64,7 +66,13 @@ def scrolls_onward(event: Event) -> bool:
     return event.kind == "scroll" and sum(event.number(f"to_{axis}") - event.number(axis) for axis in "xy") < 0
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
+def _from_anywhere(event: Event) -> Action:
+    """One object serves all screens: an app may have hundreds of these."""
+    return Action(Family("", event.kind, _subject(event, BLANK)[1]), "", "")
+
+
+@lru_cache(maxsize=2048)
 def _subject(event: Event, screen: Screen) -> tuple[str, str]:
     manner = " ".join(str(value) for name, value in event.parameters if name not in _DATA and ":" not in name)
     if "to_x" in dict(event.parameters):

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from droidconc.explore.actions import Action
 from droidconc.explore.path import Path
-from droidconc.model.expr import Expr, Value, negate
+from droidconc.model.expr import Expr, Value, apply, const, negate
 from droidconc.model.step import Decision, Step, Write, label_of, location_of
 from droidconc.solver.distance import Distance
 
@@ -34,6 +34,10 @@ class _Gap:
     record: float = math.inf  # The least distance so far.
     detours: int = 0
 
+    @property
+    def is_on_text(self) -> bool:
+        return any(each.sort == "S" for each in self.values)
+
 
 class Experience:
     """The Steps seen so far. All the lanes of a search share it."""
@@ -48,6 +52,7 @@ class Experience:
         self.solvable: set[str] = set()  # The sites whose conditions have depended on an input.
         self._failed: set[str] = set()
         self._plural: set[str] = set()
+        self._numerals: set[str] = set()  # The labels of the numbers that are typed a digit at a time.
 
     def key(self, location: str) -> str:
         """A new activity or dialog stands for the last one, so a field goes by its label unless it comes in numbers."""
@@ -68,6 +73,7 @@ class Experience:
         self.solvable.update(decision.site for decision in path.decisions)
         for located in (filter(None, map(location_of, step.values)), step.writes):
             self._plural.update(label for label, count in Counter(map(label_of, located)).items() if count > 1)
+        self._numerals.update(label_of(location) for location, write in step.writes.items() if _adds_digit(write))
         distinct: dict[Expr, Decision] = {}
         for decision in step.decisions:
             if decision.arm == "fails":
@@ -98,11 +104,28 @@ class Experience:
 
     def _note_gap(self, site: str, condition: Expr, step: Step) -> None:
         with suppress(KeyError):  # `isa` has no concrete meaning.
-            distance, values = distance_from(condition), {each: step.values[each] for each in condition.variables}
+            values = {each: step.values[each] for each in condition.variables}
+            if condition.op == "ne" and any(label_of(location_of(each)) in self._numerals for each in values):
+                condition = _by_digits(condition)
+            distance = distance_from(condition)
             gap = self.gaps.setdefault(site, _Gap(distance, values))
             gap.distance, gap.values = distance, values
             for location in filter(None, map(location_of, values)):
                 self.steered[self.key(location)][site] = None
+
+
+def _adds_digit(write: Write) -> bool:
+    """As in `code = code * 10 + key`."""
+    parts = write.term.args if write.term and write.term.op == "add" else ()
+    return any(part.op == "mul" and const(part.sort, 10) in part.args for part in parts)
+
+
+def _by_digits(condition: Expr) -> Expr:
+    """On a keypad, 48 is nearer to 48213 than 99 is."""
+    sides = condition.args[0].args if condition.args[0].op == "cmp" else condition.args
+    if sides[0].sort not in "IJ":
+        return condition
+    return apply("ne", "Z", *(apply("spell", "S", side) for side in sides))
 
 
 @lru_cache(maxsize=4096)

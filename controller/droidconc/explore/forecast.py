@@ -116,11 +116,12 @@ class Forecaster:
             self._experience.alarms[forecast.site] += 1  # If it was right, the site is no longer wanted anyway.
             return False
         gap = self._experience.gaps[forecast.site]
-        distance = gap.distance(self._now(gap.values, None))
+        is_met = any(decision.site == forecast.site for decision in step.decisions)
+        distance = gap.distance(gap.values if is_met and gap.is_on_text else self._now(gap.values, None))
         is_record = distance < gap.record
         gap.record = min(gap.record, distance)
         # The state is now right for another action to take the arm. If that does not follow, it seldom will next time.
-        is_handed_on = not distance and all(decision.site != forecast.site for decision in step.decisions)
+        is_handed_on = not distance and not is_met
         gap.detours = gap.detours + _DETOURS // 3 if is_handed_on else 0 if is_record else gap.detours + 1
         return is_record and not is_handed_on
 
@@ -164,16 +165,21 @@ class Forecaster:
         """The gap that the summary's writes would close in the fewest repeats."""
         experience = self._experience
         written = {experience.key(location): write for location, write in summary.writes.items()}
+        own = {site: condition for site, _, condition in summary.decisions}
         best = None
         for site in self._gaps_moved_by(summary):
             gap = experience.gaps[site]
             self._work -= _GAP_WORK
-            before = self._now(gap.values, action)
-            after = dict(before)
-            for variable in before:
-                if write := written.get(experience.key(location_of(variable))):
-                    after[variable] = _result(variable, write, values, before[variable])
-            far, near = (math.expm1(min(gap.distance(each), 50)) for each in (before, after))
+            if site in own and gap.is_on_text:  # Each key adds itself to the text, and then tests that.
+                distances = gap.distance(gap.values), distance_from(own[site])(values)
+            else:
+                before = self._now(gap.values, action)
+                after = dict(before)
+                for variable in before:
+                    if write := written.get(experience.key(location_of(variable))):
+                        after[variable] = _result(variable, write, values, before[variable])
+                distances = gap.distance(before), gap.distance(after)
+            far, near = (math.expm1(min(each, 50)) for each in distances)
             if near < far and (repeats := near / (far - near)) <= (best.repeats if best else _MOST_REPEATS):
                 best = Forecast(Omen.NEARER, site, repeats)
         return best

@@ -26,7 +26,7 @@ Route = tuple[Action, ...]
 
 class UiModel:
     def __init__(self) -> None:
-        self.states: dict[frozenset[Action], State] = {}
+        self._states: dict[int, State] = {}  # By the hash of the set of actions, which is far smaller than the set.
         self._moves: dict[Action, State] = {}  # Where an action last led, from any state, if it left that state.
         self._exits: set[Action] = set()
         self._returning: set[Action] = set()  # Those that close their screen, and so lead to whatever is behind it.
@@ -44,7 +44,7 @@ class UiModel:
 
     def state_of(self, place: Place, actions: Iterable[Action]) -> State:
         offered = tuple(actions)
-        return self.states.setdefault(frozenset(offered), State(self.page_of(place), offered))
+        return self._states.setdefault(hash(frozenset(offered)), State(self.page_of(place), offered))
 
     def learn(
         self, source: State, action: Action, result: State | None, *, returned: bool, turned: bool = False

@@ -125,7 +125,8 @@ def _total(function: Callable[..., float], at_zero: float = math.nan) -> Callabl
 
 # These can differ from Java's in the last bit.
 TRANSCENDENTAL = {
-    **{name: _total(getattr(math, name)) for name in ("cbrt", "exp", "sin", "cos", "tan", "atan")},
+    **{name: _total(getattr(math, name)) for name in ("cbrt", "exp", "sin", "cos", "tan", "hypot")},
+    **{name: _total(getattr(math, name)) for name in ("asin", "acos", "atan", "atan2")},
     **{name: _total(getattr(math, name), -math.inf) for name in ("log", "log10")},
     "pow": _total(math.pow, math.inf),
 }

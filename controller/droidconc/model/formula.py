@@ -113,7 +113,7 @@ def formula(expr: Expr, name: Namer = short_name) -> str:
         if parts_left < 0:
             return _Printed("…")
         part = _simplified(part)
-        op, args = part.op, part.args
+        op, args = part.op, part.args[:1] if part.op == "hash" else part.args
         if op == "var":
             return _Printed(name(part))
         if op == "const":

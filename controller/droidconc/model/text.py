@@ -94,7 +94,7 @@ TEXT_OPERATIONS: dict[str, Callable[..., Any]] = {
     "reverse": lambda text: text[::-1],
     "replace": str.replace,
     "order": _order,
-    "hash": hash_of,
+    "hash": lambda text, *_suggestions: hash_of(text),
     "matches": matches,
     "group": _group,
     "replace_all": lambda text, pattern, new: re.sub(pattern, lambda _: new, text, flags=re.ASCII),

@@ -5,6 +5,7 @@ Its summaries are those of the walk's own events. No state is assumed, so all th
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from droidconc.explore.walk import Walk
 from droidconc.model.event import Event
@@ -14,6 +15,7 @@ from droidconc.reach.locations import branch_target
 from droidconc.reach.model import Model
 from droidconc.reach.pursuit import Pursuer, Pursuit
 from droidconc.reach.recorder import Recorder
+from droidconc.reach.solving import Solving
 from droidconc.reach.summary import Arms
 from droidconc.reach.terms import is_location
 from droidconc.results.run import Run
@@ -24,6 +26,12 @@ _STALL = 60  # Events without a new branch.
 _SHARE = 0.04  # Of the budget spent so far, for sequences that gain nothing.
 _ITERATIONS_PER_EVENT = 0.5  # It bounds the time spent searching, in a way that is the same on any machine.
 _SECONDS_PER_EVENT = 0.002  # Of the controller's processor time, for when those iterations wait for the solver.
+_SOLVER_MS = 250
+_GRACE_SECONDS = 0.3  # By which a search that has begun may overdraw that.
+
+
+class _OverdrawnError(Exception):
+    pass
 
 
 class Frontier:
@@ -36,7 +44,7 @@ class Frontier:
         self._check = check
         self._covered: set[str] = set()
         self._cost = self._progress = self._wasted = self._iterations = 0
-        self._seconds = 0.0
+        self._seconds = self._deadline = 0.0
         self.spent = self.gained = 0  # In events, and in branches.
         self._start_afresh()
 
@@ -55,8 +63,10 @@ class Frontier:
             if self._seconds > _SECONDS_PER_EVENT * cost:
                 break
             started = time.thread_time()
+            self._deadline = started + _SECONDS_PER_EVENT * cost - self._seconds + _GRACE_SECONDS
             self._iterations -= pursuit.effort.iterations
-            self._pursuer.pursue(pursuit)
+            with suppress(_OverdrawnError):
+                self._pursuer.pursue(pursuit)
             self._iterations += pursuit.effort.iterations + 1
             self._seconds += time.thread_time() - started
         self.spent += self._cost - cost
@@ -67,9 +77,14 @@ class Frontier:
             self._progress = cost - _STALL // 2
         return self._cost > cost
 
+    def _check_time(self) -> None:
+        self._check()
+        if time.thread_time() > self._deadline:
+            raise _OverdrawnError
+
     def _start_afresh(self) -> None:
         self._recorder = Recorder(Model(), self._observe)
-        self._pursuer = Pursuer(self._recorder, self._walk, self._arms, self._check)
+        self._pursuer = Pursuer(self._recorder, self._walk, self._arms, self._check_time, solving=Solving(_SOLVER_MS))
         self._pursuits: dict[str, Pursuit] = {}
         self._read = 0  # How many summaries have given their targets.
 

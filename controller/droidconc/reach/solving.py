@@ -9,13 +9,12 @@ from droidconc.reach.terms import NULL, OBJECT, default_of, is_location
 from droidconc.solver.slicing import connected
 from droidconc.solver.solver import Solver
 
-_TIMEOUT_MS = 1000
 _MAX_GUESSES = 60
 
 
 class Solving:
-    def __init__(self) -> None:
-        self._solver = Solver(_TIMEOUT_MS)
+    def __init__(self, timeout_ms: int = 1000) -> None:
+        self._solver = Solver(timeout_ms)
         self._answers: dict[frozenset[Expr], Model | bool] = {}
         self.gave_up = 0
 

@@ -130,7 +130,7 @@ class AppRunner:
             work(item)
 
     def _launch(self, mode: Mode) -> Step:
-        if self._agent is None:
+        if self._agent is None or (isinstance(self.target, Sandbox) and self.target.is_worn):
             self._agent = Agent(self.target.attach(), self._linker)
             self._agent.call("drive")
         return self._command({"restart": mode, "seed": self.seed})

@@ -58,8 +58,9 @@ def _candidates(parts: Sequence[Expr], now: str, model: Model) -> Iterator[str]:
     operations = {part.op for part in parts}
     numbers = [_number(part) for part in parts if part.op == "const" and part.sort in "IJFD"]
     wholes = [int(number) for number in numbers if abs(number) < 1 << 63]
+    yield from words
     for word in words:
-        yield from (word, now + word, word + now, now + word + now[-1:], word.upper())
+        yield from (now + word, word + now, now + word + now[-1:], word.upper())
     yield from (str(value) for variable, value in model.items() if variable.sort == "S")
     if "hash" in operations:
         yield from (text for whole in wholes for text in _with_hash(whole))

@@ -122,7 +122,7 @@ class Vectors(Translation):
                 return Letters(text.size, Letters(None, text.codes[::-1]).moved(count - text.size, 1, count))
             case "order", _:
                 return _order(text, rest[0])
-            case ("hash",):
+            case "hash", *_:
                 return _horner(text, 32, lambda total, each: total * 31 + each, text.has)
             case ("letter",):
                 self.facts.append(text & 0xFFFF != 0)

@@ -29,6 +29,7 @@ def command(
     arguments += [f"--nofile={min(OPEN_FILES, os.sysconf('SC_OPEN_MAX'))}", _tool("bwrap", "bubblewrap")]
     arguments += ["--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--die-with-parent", "--new-session"]
     arguments += ["--hostname", "localhost", "--clearenv", "--setenv", "LANG", "C.UTF-8"]
+    arguments += ["--setenv", "MALLOC_ARENA_MAX", "2"]  # An arena for each thread would each keep its peak.
     arguments += ["--setenv", "EXTERNAL_STORAGE", "/sdcard", "--proc", "/proc", "--dev", "/dev"]
     for folder in _LIBRARIES:
         arguments += ["--ro-bind-try", folder, folder]

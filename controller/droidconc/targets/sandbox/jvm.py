@@ -31,7 +31,10 @@ def options() -> list[str]:
         "-XX:TieredStopAtLevel=1",
         "-XX:+UseSerialGC",
         "-XX:-UsePerfData",
+        "-Xms192m",
         "-Xmx1g",
+        # The C library would keep all that bitmaps ever took.
+        "-XX:TrimNativeHeapInterval=2000",
         # A crash must read the same however often it has happened, and not name the translator's locals.
         "-XX:-OmitStackTraceInFastThrow",
         "-XX:-ShowCodeDetailsInExceptionMessages",

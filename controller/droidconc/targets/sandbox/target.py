@@ -1,4 +1,7 @@
+import mmap
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +17,8 @@ _REFUSALS = (
     frida.ProcessNotRespondingError,
     frida.NotSupportedError,
 )
+# Native memory creeps up over many lives. The age keeps an app that needs this much anyway from paying at each restart.
+WORN_BYTES, WORN_SECONDS = 900 << 20, 240
 
 
 class Sandbox:
@@ -26,15 +31,24 @@ class Sandbox:
         self._start = partial(SandboxProcess, *apks, check_jni=check_jni, denied=denied)
         self._process = self._start()
         self._used = False
+        self._pid, self._since = 0, time.monotonic()
+
+    @property
+    def is_worn(self) -> bool:
+        """Whether the next life is better begun in a new process."""
+        with suppress(OSError):  # It has gone, which the next command finds.
+            if time.monotonic() - self._since >= WORN_SECONDS:
+                return int(Path(f"/proc/{self._pid}/statm").read_text().split()[1]) * mmap.PAGESIZE > WORN_BYTES
+        return False
 
     def attach(self) -> Session:
         if self._used:
             self._process.close()
             self._process = self._start()
         self._used = True
-        pid = self._process.await_attachable()
+        self._pid, self._since = self._process.await_attachable(), time.monotonic()
         try:
-            return frida.attach(pid)
+            return frida.attach(self._pid)
         except _REFUSALS as error:
             raise TargetError(f"Frida cannot attach to the sandbox: {error}") from error
 

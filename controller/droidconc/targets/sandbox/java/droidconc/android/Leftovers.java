@@ -10,7 +10,11 @@ import android.view.MotionEvent;
 import dalvik.system.VMRuntime;
 import droidconc.android.server.Screen;
 import droidconc.link.Precedes;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.ref.Reference;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -29,7 +33,11 @@ public final class Leftovers {
   private static final Set<ResourcesImpl> RESOURCES = new HashSet<>();
   private static final Set<ApkAssets> TABLES = new HashSet<>();
 
+  /** How much the process may grow before the collector is called. */
+  private static final long GROWTH_PAGES = (96 << 20) / 4096;
+
   private static boolean reconfigured;
+  private static long leastPages = Long.MAX_VALUE - GROWTH_PAGES;
 
   private Leftovers() {}
 
@@ -54,6 +62,21 @@ public final class Leftovers {
     objects(ShadowMotionEvent.class, "nativeMotionEventRegistry").clear();
     Hidden.set(MotionEvent.class, "gRecyclerTop", null);
     Hidden.set(MotionEvent.class, "gRecyclerUsed", 0);
+    collect();
+  }
+
+  /** The collector knows nothing of the native memory behind a bitmap, and would leave a gigabyte of it lying. */
+  private static void collect() {
+    try {
+      long resident = Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ")[1]);
+      if (resident > leastPages + GROWTH_PAGES) {
+        System.gc();
+        leastPages = resident;
+      }
+      leastPages = Math.min(leastPages, resident);
+    } catch (IOException error) {
+      throw new UncheckedIOException(error);
+    }
   }
 
   @Precedes({"android.database.sqlite.SQLiteConnection#__constructor__", "android.database.CursorWindow#__constructor__"})
