@@ -3,6 +3,7 @@
 Its summaries are those of the walk's own events. No state is assumed, so all that it runs is genuine.
 """
 
+import gc
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -51,6 +52,7 @@ class Frontier:
     def hear(self) -> None:
         if not len(self._walk.path) and len(self._recorder.model.summaries) > _MAX_SUMMARIES:
             self._start_afresh()
+            gc.collect()  # The old model hangs in cycles, which the collector seldom gets to by itself.
         self._recorder.hear(self._walk)
 
     def attempt(self) -> bool:
