@@ -13,7 +13,7 @@ from droidconc.model.crash import Crash, Identity
 from droidconc.model.event import PARAMETERS
 from droidconc.results.faults import environment_cause
 from droidconc.runner.app import open_app
-from droidconc.runner.budget import Budget, BudgetSpentError, MeteredRunner
+from droidconc.runner.budget import RESTART_COST, Budget, BudgetSpentError, MeteredRunner
 from scripts.bench.common import apks_in, parser_for, print_head, print_row
 
 
@@ -28,7 +28,7 @@ def survey(apk: Path, events: int) -> tuple[str, int, list[Crash]]:
             failures.setdefault(crash.identity, crash)
 
     with open_app(apk) as app:
-        runner = MeteredRunner(app, Budget(max_cost=events), lambda: None)
+        runner = MeteredRunner(app, Budget(max_cost=RESTART_COST + events), lambda: None)
         walk = Walk(runner, choices_among(list(PARAMETERS), by_handlers=True, app=app), "off", observe)
         walk.restart()
         first = walk.path.step

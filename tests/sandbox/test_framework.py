@@ -32,7 +32,7 @@ JOURNALS = {
     "network": "DISCONNECTED 0;IOException",
     "managers": "0;[];1;1",
     "shortcut": "false",
-    "extras": "1024;360;true",
+    "extras": "1024;360;en-US",
     "flags": "NameNotFoundException",
     "people": "1992-06-12;--11-23;2;2;2",
     "document": f"{AWAY};Main result 3 -1 {DOWNLOADS}notes.txt;Main resume",

@@ -72,9 +72,9 @@ final class Broadcasts {
       targets.forEach(target -> deliver(target, intent, initial, false, false));
       return;
     }
-    chains.add(new Chain(intent, new ArrayDeque<>(targets), resultTo, initial));
+    chains.add(new Chain(intent, new ArrayDeque<>(targets), resultTo, OtherApps.reply(intent, initial)));
     if (chains.size() == 1) {
-      finished(initial, false);
+      finished(chains.peek().initial, false);
     }
   }
 

@@ -86,6 +86,16 @@ public final class OtherApps {
     return new ResultInfo(null, 0, data == null ? Activity.RESULT_CANCELED : Activity.RESULT_OK, data);
   }
 
+  /** The result of an ordered broadcast once it has been here. */
+  static Broadcasts.Result reply(Intent intent, Broadcasts.Result initial) {
+    if (!RecognizerIntent.ACTION_GET_LANGUAGE_DETAILS.equals(intent.getAction())) {
+      return initial;
+    }
+    Bundle details = Bundle.forPair(RecognizerIntent.EXTRA_LANGUAGE_PREFERENCE, "en-US");
+    details.putStringArrayList(RecognizerIntent.EXTRA_SUPPORTED_LANGUAGES, new ArrayList<>(List.of("en-US")));
+    return new Broadcasts.Result(Activity.RESULT_OK, null, details);
+  }
+
   private static Intent holding(Uri uri) {
     int granted = Intent.FLAG_GRANT_READ_URI_PERMISSION | Intent.FLAG_GRANT_WRITE_URI_PERMISSION;
     return uri == null ? null : new Intent().setData(uri).addFlags(granted);
