@@ -18,7 +18,7 @@ class Life(NamedTuple):
 
 @pytest.fixture(scope="module")
 def command(build_classes, build_dex):
-    return hotspot_command(build_classes("launcher"), "-Xmx128m", "Lives", build_dex("lives"))
+    return hotspot_command(build_classes("launcher"), "-Xms128m", "-Xmx128m", "Lives", build_dex("lives"))
 
 
 @pytest.fixture(scope="module")
