@@ -9,7 +9,7 @@ import { contentOf, identify, type Obj } from "../shadow/objects.js";
 import { step } from "../shadow/record.js";
 import { apply, compare, contentShadow, type Shadow, type Term, truth } from "../shadow/terms.js";
 import { follow, hold, shareHolder } from "./following.js";
-import { boxTerm, type Call, each, invoke, type Methods, type Model, type Models } from "./model.js";
+import { boxTerm, type Call, each, elementsOf, invoke, type Methods, type Model, type Models, sizeOf } from "./model.js";
 import { extreme } from "./numbers.js";
 import { isString, labelled, partOf, type Place } from "./places.js";
 import { listsEqual, respell } from "./sequences.js";
@@ -28,9 +28,7 @@ export function holdsSymbols(T: Thread, value: Ref): boolean {
   return classOf(T, value).descriptor.startsWith("Ljava/util/") && tainted.has(identify(T, value));
 }
 
-const sizeOf = (T: Thread, collection: Value) => invoke(T, collection, "size()I") as number;
 const sizePlace = (call: Call) => partOf(identify(call.T, call.self), "size");
-const elementsOf = (T: Thread, collection: Value) => T.elements(invoke(T, collection, `toArray()[${OBJECT}`));
 const isList = (T: Thread, value: Ref) => isSubtype(T, value, "Ljava/util/List;");
 
 function symbolicSize(call: Call): Shadow {

@@ -102,3 +102,6 @@ export function each<Entry>(names: string, entry: Entry): Record<string, Entry> 
 export function invoke(T: Thread, self: Value, signature: string, ...args: Value[]): Value {
   return T.unseen(() => perform(T, self, signature, ...args));
 }
+
+export const sizeOf = (T: Thread, collection: Value) => invoke(T, collection, "size()I") as number;
+export const elementsOf = (T: Thread, collection: Value) => T.elements(invoke(T, collection, "toArray()[Ljava/lang/Object;"));

@@ -8,7 +8,7 @@ import { classOf, isSubtype } from "../run/classes.js";
 import { app } from "../run/life.js";
 import { contentOf, digest, identify } from "../shadow/objects.js";
 import { type Term, truth } from "../shadow/terms.js";
-import { invoke, type Model } from "./model.js";
+import { elementsOf, type Model, sizeOf } from "./model.js";
 import { partOf } from "./places.js";
 import { concat, equal, int, slice, string } from "./text.js";
 
@@ -20,9 +20,9 @@ const placeOf = (T: Thread, list: Ref) => partOf(identify(T, list), "elements");
 const isKept = (T: Thread, list: Ref) => app.mode === "state" && !identify(T, list).fresh && GROWING.includes(classOf(T, list).descriptor);
 
 function lettersOf(T: Thread, list: Value): string | null {
-  if ((invoke(T, list, "size()I") as number) > LONGEST) return null;
+  if (sizeOf(T, list) > LONGEST) return null;
   let text = "";
-  for (const member of T.elements(invoke(T, list, "toArray()[Ljava/lang/Object;"))) {
+  for (const member of elementsOf(T, list)) {
     const content = contentOf(T, member);
     if (typeof content !== "string") return null;
     text += String.fromCharCode(FIRST_LETTER + (parseInt(digest(content).slice(0, 8), 16) % LETTERS));

@@ -10,6 +10,7 @@ is 0. `R` is the agent's `run/runtime.ts`, and `T` the current thread. "7 4" is 
 import json
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 from droidconc.compiler.arithmetic import OPERATIONS
 from droidconc.dex.instructions import Instruction
@@ -252,10 +253,11 @@ class _Compiler:
         dispatch = {"interface": "virtual", "super": "direct"}.get(kind, kind)
         call = f"r={self.link('call', dispatch, start, str(ref))}.invoke(T,[{values}],[{shadows}]);rs=T.shadow;"
         if (ref.owner, ref.signature) == ("Ljava/lang/String;", "hashCode()I"):
-            return f"{call}rs=R.suggest(rs,{json.dumps(self.case_labels())});"
+            return f"{call}rs=R.suggest(rs,{json.dumps(self.case_labels)});"
         # The shadow of a String or a box is its content, which its constructor decides.
         return call + (f"s{registers[0]}=rs;" if ref.name == "<init>" and _BY_CONTENT.match(ref.owner) else "")
 
+    @cached_property
     def case_labels(self) -> list[str]:
         """A switch on strings goes by their hashes first, and a solver is slow to find a text for one."""
         instructions = self.code.instructions

@@ -163,11 +163,13 @@ class Forecaster:
 
     def _approach(self, action: Action, summary: Summary, values: Mapping[Expr, Value]) -> Forecast | None:
         """The gap that the summary's writes would close in the fewest repeats."""
+        if not (sites := self._gaps_moved_by(summary)):
+            return None
         experience = self._experience
         written = {experience.key(location): write for location, write in summary.writes.items()}
         own = {site: condition for site, _, condition in summary.decisions}
         best = None
-        for site in self._gaps_moved_by(summary):
+        for site in sites:
             gap = experience.gaps[site]
             self._work -= _GAP_WORK
             if site in own and gap.is_on_text:  # Each key adds itself to the text, and then tests that.
